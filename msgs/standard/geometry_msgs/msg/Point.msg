@@ -1,0 +1,3 @@
+float64 x
+float64 y
+float64 z

@@ -1,0 +1,2 @@
+Point position
+Quaternion orientation

@@ -1,0 +1,2 @@
+Vector3 translation
+Quaternion rotation

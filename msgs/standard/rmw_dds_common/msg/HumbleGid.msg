@@ -1,0 +1,2 @@
+# Gid as Humble has it: the GUID and eight zero bytes.
+char[24] data
