@@ -1,0 +1,29 @@
+// Package srgb converts between linear light and gamma-coded pixel values,
+// both on a scale of 0 to 1 (IEC 61966-2-1).
+package srgb
+
+import "math"
+
+// Decode returns the linear light of a coded value.
+func Decode(coded float64) float64 {
+	if coded <= 0.04045 {
+		return coded / 12.92
+	}
+	return math.Pow((coded+0.055)/1.055, 2.4)
+}
+
+// Encode returns the coded value of linear light, clipped to 0..1.
+func Encode(linear float64) float64 {
+	if linear <= 0.0031308 {
+		return max(0, linear*12.92)
+	}
+	return min(1, 1.055*math.Pow(linear, 1/2.4)-0.055)
+}
+
+// Linear8 is Decode for each 8-bit value.
+var Linear8 = func() (table [256]float32) {
+	for i := range table {
+		table[i] = float32(Decode(float64(i) / 255))
+	}
+	return table
+}()
