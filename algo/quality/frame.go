@@ -1,0 +1,213 @@
+package quality
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Frame is a view of a picture's bytes that converts only the pixels asked
+// for. Every encoding is taken to be gamma-coded as sRGB. The zero Frame is
+// an empty picture.
+type Frame struct {
+	width, height int
+	step          int
+	data          []byte
+	layout        layout
+	// planar holds the chroma of a decoded JPEG, whose luma is in data.
+	planar *image.YCbCr
+}
+
+type family uint8
+
+const (
+	grey family = iota
+	rgb
+	bayer
+	yuv422
+)
+
+// layout says where a pixel's samples lie.
+type layout struct {
+	family family
+	bytes  int // from one pixel to the next
+	// at is the byte offsets of red, green and blue; of luma alone for grey;
+	// of the first luma, Cb and Cr in a pair for yuv422; and for bayer the
+	// column and row of red in a cell.
+	at [3]int
+	// wide samples have 16 bits, and high is the offset of their high byte.
+	wide bool
+	high int
+}
+
+// layouts is keyed by the names in sensor_msgs/image_encodings.hpp.
+var layouts = map[string]layout{
+	"mono8":        {family: grey, bytes: 1},
+	"8uc1":         {family: grey, bytes: 1},
+	"mono16":       {family: grey, bytes: 2, wide: true},
+	"rgb8":         {family: rgb, bytes: 3, at: [3]int{0, 1, 2}},
+	"bgr8":         {family: rgb, bytes: 3, at: [3]int{2, 1, 0}},
+	"8uc3":         {family: rgb, bytes: 3, at: [3]int{2, 1, 0}},
+	"rgba8":        {family: rgb, bytes: 4, at: [3]int{0, 1, 2}},
+	"bgra8":        {family: rgb, bytes: 4, at: [3]int{2, 1, 0}},
+	"rgb16":        {family: rgb, bytes: 6, at: [3]int{0, 2, 4}, wide: true},
+	"bgr16":        {family: rgb, bytes: 6, at: [3]int{4, 2, 0}, wide: true},
+	"rgba16":       {family: rgb, bytes: 8, at: [3]int{0, 2, 4}, wide: true},
+	"bgra16":       {family: rgb, bytes: 8, at: [3]int{4, 2, 0}, wide: true},
+	"bayer_rggb8":  {family: bayer, bytes: 1, at: [3]int{0, 0}},
+	"bayer_grbg8":  {family: bayer, bytes: 1, at: [3]int{1, 0}},
+	"bayer_gbrg8":  {family: bayer, bytes: 1, at: [3]int{0, 1}},
+	"bayer_bggr8":  {family: bayer, bytes: 1, at: [3]int{1, 1}},
+	"bayer_rggb16": {family: bayer, bytes: 2, at: [3]int{0, 0}, wide: true},
+	"bayer_grbg16": {family: bayer, bytes: 2, at: [3]int{1, 0}, wide: true},
+	"bayer_gbrg16": {family: bayer, bytes: 2, at: [3]int{0, 1}, wide: true},
+	"bayer_bggr16": {family: bayer, bytes: 2, at: [3]int{1, 1}, wide: true},
+	"yuyv":         {family: yuv422, bytes: 2, at: [3]int{0, 1, 3}},
+	"yuv422_yuy2":  {family: yuv422, bytes: 2, at: [3]int{0, 1, 3}},
+	"uyvy":         {family: yuv422, bytes: 2, at: [3]int{1, 0, 2}},
+	"yuv422":       {family: yuv422, bytes: 2, at: [3]int{1, 0, 2}},
+}
+
+// NewFrame views the fields of a sensor_msgs/Image. It keeps data, and step is
+// the length of a row in bytes, padding included.
+func NewFrame(encoding string, width, height, step int, bigEndian bool, data []byte) (Frame, error) {
+	l, ok := layouts[strings.ToLower(encoding)]
+	if !ok {
+		return Frame{}, fmt.Errorf("unknown image encoding %q: use one of %s", encoding, strings.Join(slices.Sorted(maps.Keys(layouts)), ", "))
+	}
+	if width <= 0 || height <= 0 {
+		return Frame{}, fmt.Errorf("the image is empty: %d×%d pixels", width, height)
+	}
+	if step/l.bytes < width {
+		return Frame{}, fmt.Errorf("a step of %d bytes is too short for %d %s pixels", step, width, encoding)
+	}
+	// The last row need not be padded.
+	if rest := len(data) - width*l.bytes; rest < 0 || rest/step < height-1 {
+		return Frame{}, fmt.Errorf("%d bytes are too few for %d rows of %d", len(data), height, step)
+	}
+	if l.wide && !bigEndian {
+		l.high = 1
+	}
+	return Frame{width: width, height: height, step: step, data: data, layout: l}, nil
+}
+
+// FromImage views a decoded picture. It copies only the rare kinds, such as
+// paletted ones, that have no ROS encoding.
+func FromImage(picture image.Image) Frame {
+	size := picture.Bounds().Size()
+	view := func(encoding string, step int, data []byte) Frame {
+		return Frame{width: size.X, height: size.Y, step: step, data: data, layout: layouts[encoding]}
+	}
+	switch p := picture.(type) {
+	case *image.Gray:
+		return view("mono8", p.Stride, p.Pix)
+	case *image.Gray16:
+		return view("mono16", p.Stride, p.Pix)
+	case *image.RGBA:
+		return view("rgba8", p.Stride, p.Pix)
+	case *image.NRGBA:
+		return view("rgba8", p.Stride, p.Pix)
+	case *image.RGBA64:
+		return view("rgba16", p.Stride, p.Pix)
+	case *image.NRGBA64:
+		return view("rgba16", p.Stride, p.Pix)
+	case *image.YCbCr:
+		f := view("mono8", p.YStride, p.Y)
+		f.planar = p
+		return f
+	}
+	copied := image.NewRGBA(picture.Bounds())
+	draw.Draw(copied, copied.Rect, picture, copied.Rect.Min, draw.Src)
+	return FromImage(copied)
+}
+
+// Size is the picture's width and height in pixels.
+func (f *Frame) Size() (width, height int) { return f.width, f.height }
+
+// linear is the light, 0 to 1, of each 8-bit sRGB code (IEC 61966-2-1). The
+// last entry is one step past white, for interpolating 16-bit codes.
+var linear = func() (table [257]float32) {
+	for i := range table {
+		v := float64(i) / 255
+		table[i] = float32(v / 12.92)
+		if v > 0.04045 {
+			table[i] = float32(math.Pow((v+0.055)/1.055, 2.4))
+		}
+	}
+	return table
+}()
+
+// sample is the light of the sample that starts at data[i].
+func (f *Frame) sample(i int) float32 {
+	if !f.layout.wide {
+		return linear[f.data[i]]
+	}
+	code := (float32(f.data[i+f.layout.high])*256 + float32(f.data[i+1-f.layout.high])) / 257
+	below := int(code)
+	return linear[below] + (code-float32(below))*(linear[below+1]-linear[below])
+}
+
+// luminance weighs linear red, green and blue as ITU-R BT.709 does.
+func luminance(r, g, b float32) float32 { return 0.2126*r + 0.7152*g + 0.0722*b }
+
+// row fills dst with the luminance of the pixels from (x, y) rightwards. A
+// Bayer mosaic gives each pixel's own colour, so that its noise stays white.
+func (f *Frame) row(x, y int, dst []float32) {
+	l := &f.layout
+	start := y*f.step + x*l.bytes
+	if l.family == yuv422 {
+		start += l.at[0]
+	}
+	switch {
+	case l.bytes == 1:
+		for i, code := range f.data[start:][:len(dst)] {
+			dst[i] = linear[code]
+		}
+	case l.family == rgb && !l.wide:
+		data, r, b, bytes := f.data[start:], l.at[0], l.at[2], l.bytes
+		for i := range dst {
+			p := i * bytes
+			dst[i] = luminance(linear[data[p+r]], linear[data[p+1]], linear[data[p+b]])
+		}
+	case l.family == rgb:
+		for i := range dst {
+			dst[i] = luminance(f.colour(x+i, y))
+		}
+	default:
+		for i := range dst {
+			dst[i] = f.sample(start + i*l.bytes)
+		}
+	}
+}
+
+// colour is the linear red, green and blue at (x, y), which must have its
+// whole 2×2 cell inside the picture.
+func (f *Frame) colour(x, y int) (r, g, b float32) {
+	l := &f.layout
+	at := func(x, y int) int { return y*f.step + x*l.bytes }
+	fromYCbCr := func(luma, cb, cr uint8) (r, g, b float32) {
+		r8, g8, b8 := color.YCbCrToRGB(luma, cb, cr)
+		return linear[r8], linear[g8], linear[b8]
+	}
+	i := at(x, y)
+	switch {
+	case l.family == rgb:
+		return f.sample(i + l.at[0]), f.sample(i + l.at[1]), f.sample(i + l.at[2])
+	case l.family == bayer:
+		x, y = x&^1+l.at[0], y&^1+l.at[1]
+		return f.sample(at(x, y)), (f.sample(at(x^1, y)) + f.sample(at(x, y^1))) / 2, f.sample(at(x^1, y^1))
+	case l.family == yuv422:
+		pair := at(x&^1, y)
+		return fromYCbCr(f.data[i+l.at[0]], f.data[pair+l.at[1]], f.data[pair+l.at[2]])
+	case f.planar != nil:
+		c := f.planar.COffset(f.planar.Rect.Min.X+x, f.planar.Rect.Min.Y+y)
+		return fromYCbCr(f.data[i], f.planar.Cb[c], f.planar.Cr[c])
+	}
+	v := f.sample(i)
+	return v, v, v
+}

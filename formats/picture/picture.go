@@ -1,0 +1,67 @@
+// Package picture decodes JPEG and PNG files, and refuses those that would
+// take more memory than any survey camera's picture.
+package picture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	_ "image/jpeg" // registers the format
+	_ "image/png"  // registers the format
+	"io"
+	"os"
+)
+
+// The limits on one picture.
+const (
+	MaxPixels = 160_000_000
+	MaxBytes  = 512 << 20
+	// A picture of more than smallPixels must have a byte for every
+	// maxPixelsPerByte. Even a black JPEG has twice that.
+	smallPixels      = 25_000_000
+	maxPixelsPerByte = 512
+)
+
+// Decode decodes a JPEG or PNG picture.
+func Decode(data []byte) (image.Image, error) {
+	config, format, err := image.DecodeConfig(bytes.NewReader(data))
+	if errors.Is(err, image.ErrFormat) {
+		return nil, errors.New("not a JPEG or PNG picture")
+	} else if err != nil {
+		return nil, fmt.Errorf("damaged %s picture: %w", format, err)
+	}
+	pixels := int64(config.Width) * int64(config.Height)
+	if pixels > MaxPixels {
+		return nil, fmt.Errorf("the picture has %d×%d pixels, and the limit is %d megapixels", config.Width, config.Height, MaxPixels/1_000_000)
+	}
+	if pixels > smallPixels && pixels > int64(len(data))*maxPixelsPerByte {
+		return nil, fmt.Errorf("the picture claims %d×%d pixels in %d bytes, and the limit is %d pixels a byte", config.Width, config.Height, len(data), maxPixelsPerByte)
+	}
+	picture, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("damaged %s picture: %w", format, err)
+	}
+	return picture, nil
+}
+
+// Read decodes the picture in a file. Its errors name the file.
+func Read(path string) (image.Image, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > MaxBytes {
+		return nil, fmt.Errorf("%s: the file is over the limit of %d MiB", path, MaxBytes>>20)
+	}
+	picture, err := Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return picture, nil
+}
