@@ -14,13 +14,15 @@ type Goal struct {
 	Strengths []float32
 	// Why the guard changed the goal; empty when it did not.
 	Guard string
+	// Whether the visibility has been below the minimum, which ends the survey.
+	Stop bool
 }
 
 var typeGoal = register(&Type{
 	Name: "harrier_msgs/msg/Goal",
-	Hash: "RIHS01_a9d2f4adbfcde1f134336dfe1d6922179cce67f2ad3661ff6681714f35c05f2f",
+	Hash: "RIHS01_b353f40664a60ed9f335e3919f322dcd0667b08b5622ea3adaccc2489c683da3",
 	New:  func() Message { return new(Goal) },
-	text: "std_msgs/Header header\nfloat32 speed_mps\nfloat32 altitude_m\nstring[] rules\nfloat32[] strengths\nstring guard\n",
+	text: "std_msgs/Header header\nfloat32 speed_mps\nfloat32 altitude_m\nstring[] rules\nfloat32[] strengths\nstring guard\nbool stop\n",
 	uses: []string{"builtin_interfaces/msg/Time", "std_msgs/msg/Header"},
 })
 
@@ -52,6 +54,7 @@ func (m *Goal) encode(e *encoder) {
 	put(e, uint32(len(m.Strengths)))
 	putAll(e, m.Strengths[:])
 	putString(e, m.Guard)
+	putBool(e, m.Stop)
 }
 
 func (m *Goal) decode(d *decoder) {
@@ -65,4 +68,5 @@ func (m *Goal) decode(d *decoder) {
 	m.Strengths = resize(m.Strengths, d.count(4, 0))
 	getAll(d, m.Strengths[:])
 	getString(d, &m.Guard)
+	getBool(d, &m.Stop)
 }

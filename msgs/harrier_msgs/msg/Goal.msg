@@ -8,3 +8,5 @@ string[] rules
 float32[] strengths
 # Why the guard changed the goal; empty when it did not.
 string guard
+# Whether the visibility has been below the minimum, which ends the survey.
+bool stop
