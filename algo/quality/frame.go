@@ -6,9 +6,10 @@ import (
 	"image/color"
 	"image/draw"
 	"maps"
-	"math"
 	"slices"
 	"strings"
+
+	"harrier/algo/srgb"
 )
 
 // Frame is a view of a picture's bytes that converts only the pixels asked
@@ -129,27 +130,14 @@ func FromImage(picture image.Image) Frame {
 // Size is the picture's width and height in pixels.
 func (f *Frame) Size() (width, height int) { return f.width, f.height }
 
-// linear is the light, 0 to 1, of each 8-bit sRGB code (IEC 61966-2-1). The
-// last entry is one step past white, for interpolating 16-bit codes.
-var linear = func() (table [257]float32) {
-	for i := range table {
-		v := float64(i) / 255
-		table[i] = float32(v / 12.92)
-		if v > 0.04045 {
-			table[i] = float32(math.Pow((v+0.055)/1.055, 2.4))
-		}
-	}
-	return table
-}()
-
 // sample is the light of the sample that starts at data[i].
 func (f *Frame) sample(i int) float32 {
 	if !f.layout.wide {
-		return linear[f.data[i]]
+		return srgb.Linear8[f.data[i]]
 	}
 	code := (float32(f.data[i+f.layout.high])*256 + float32(f.data[i+1-f.layout.high])) / 257
-	below := int(code)
-	return linear[below] + (code-float32(below))*(linear[below+1]-linear[below])
+	below := min(int(code), 254)
+	return srgb.Linear8[below] + (code-float32(below))*(srgb.Linear8[below+1]-srgb.Linear8[below])
 }
 
 // luminance weighs linear red, green and blue as ITU-R BT.709 does.
@@ -166,13 +154,13 @@ func (f *Frame) row(x, y int, dst []float32) {
 	switch {
 	case l.bytes == 1:
 		for i, code := range f.data[start:][:len(dst)] {
-			dst[i] = linear[code]
+			dst[i] = srgb.Linear8[code]
 		}
 	case l.family == rgb && !l.wide:
 		data, r, b, bytes := f.data[start:], l.at[0], l.at[2], l.bytes
 		for i := range dst {
 			p := i * bytes
-			dst[i] = luminance(linear[data[p+r]], linear[data[p+1]], linear[data[p+b]])
+			dst[i] = luminance(srgb.Linear8[data[p+r]], srgb.Linear8[data[p+1]], srgb.Linear8[data[p+b]])
 		}
 	case l.family == rgb:
 		for i := range dst {
@@ -192,7 +180,7 @@ func (f *Frame) colour(x, y int) (r, g, b float32) {
 	at := func(x, y int) int { return y*f.step + x*l.bytes }
 	fromYCbCr := func(luma, cb, cr uint8) (r, g, b float32) {
 		r8, g8, b8 := color.YCbCrToRGB(luma, cb, cr)
-		return linear[r8], linear[g8], linear[b8]
+		return srgb.Linear8[r8], srgb.Linear8[g8], srgb.Linear8[b8]
 	}
 	i := at(x, y)
 	switch {
@@ -210,4 +198,30 @@ func (f *Frame) colour(x, y int) (r, g, b float32) {
 	}
 	v := f.sample(i)
 	return v, v, v
+}
+
+// spot is the mean linear red, green and blue of the spotPx² pixels from
+// about (x, y). It starts on an even pixel, to hold whole cells of colour.
+func (f *Frame) spot(x, y int) (r, g, b float32) {
+	x, y = x&^1, y&^1
+	l := &f.layout
+	for dy := range spotPx {
+		row := f.data[(y+dy)*f.step+x*l.bytes:]
+		switch {
+		case l.family == grey && !l.wide && f.planar == nil:
+			g += srgb.Linear8[row[0]] + srgb.Linear8[row[1]] + srgb.Linear8[row[2]] + srgb.Linear8[row[3]]
+			r, b = g, g
+		case l.family == rgb && !l.wide:
+			for p := 0; p < spotPx*l.bytes; p += l.bytes {
+				r, g, b = r+srgb.Linear8[row[p+l.at[0]]], g+srgb.Linear8[row[p+1]], b+srgb.Linear8[row[p+l.at[2]]]
+			}
+		default:
+			for dx := range spotPx {
+				pr, pg, pb := f.colour(x+dx, y+dy)
+				r, g, b = r+pr, g+pg, b+pb
+			}
+		}
+	}
+	const pixels = spotPx * spotPx
+	return r / pixels, g / pixels, b / pixels
 }

@@ -77,53 +77,71 @@ type Spectral struct {
 	spots    spots
 	spectrum spectrum
 	fitter   fitter
+	tones    Tones
 }
+
+const (
+	// A picture is blank when its brightness is beyond black or white, or its
+	// noise beyond garbage.
+	black, white, garbage = 0.002, 0.97, 0.6
+)
 
 // Measure implements the plugin.
 func (s *Spectral) Measure(f *Frame, hints Hints) Reading {
 	r := Reading{BlurPx: unknown, SoftnessPx: unknown, Blank: true}
-	if s.spots.take(f, hints.WindowPx); len(s.spots.regions) == 0 {
+	if s.spots.take(f, hints.WindowPx); len(s.spots.tiles) == 0 {
 		return r
 	}
-	mean, variance := meanAndVariance(s.spots.light)
+	mean, variance, betweenRegions := s.spots.moments()
 	r.Brightness = mean
-	const black, white = 0.002, 0.97
 	if mean < black || mean > white || variance < 1e-10 {
 		return r
 	}
-	s.spectrum.take(f, s.spots.regions[:min(len(s.spots.regions), int(T["tiles"]))])
-	s.fitter.fit(&s.spectrum, f.layout.family == bayer, hints)
-	m := &s.fitter.here.model
-
-	// Shot noise has a variance in proportion to the light, and the tiles may
-	// be brighter or darker than the picture.
-	noise2 := math.Exp(m[logNoise]-m[noiseFall]/6) * mean / max(s.spectrum.mean, black)
+	noise2 := s.fitSpectrum(f, hints) * mean
 	r.Noise = math.Sqrt(noise2) / mean
-	r.Contrast = math.Sqrt(max(0, variance-noise2/(spotPx*spotPx))) / mean
-	const garbage = 0.6
-	if r.Noise > garbage || s.even(m) {
+	const spotPixels = spotPx * spotPx
+	r.Contrast = math.Sqrt(max(0, variance-noise2/spotPixels)) / mean
+
+	m := &s.fitter.here.model
+	even := m[logGround] < m[logNoise]-2 && betweenRegions < 3*noise2/(spotPixels*spotsAcross*spotsAcross)
+	if even || r.Noise > garbage {
 		return r
 	}
 	r.Blank = false
 	r.BlurPx = s.smear()
 	r.SoftnessPx = root(m[softness2], s.fitter.variance(model{softness2: 1}))
-	r.Transmission = transmission(&s.spots, mean)
-	r.Quality = overall(r)
+	s.tones = s.spots.tones(mean)
+	r.Transmission = s.tones.Transmission(HazeWeights)
+	r.Quality = overall(r, m[softness2])
 	return r
 }
 
-// even is whether the picture has no more in it than its noise explains.
-func (s *Spectral) even(m *model) bool {
-	_, between := meanAndVariance(s.spots.regionLight)
-	noise2 := math.Exp(m[logNoise])
-	const regionPixels = spotPx * spotPx * spotsAcross * spotsAcross
-	return m[logGround] < m[logNoise]-3 && between < 3*noise2/regionPixels
+// Tones are those of the last picture that was not blank.
+func (s *Spectral) Tones() Tones { return s.tones }
+
+// fitSpectrum fits the model, and returns the noise's variance over the
+// brightness: shot noise makes that the same all over a picture.
+func (s *Spectral) fitSpectrum(f *Frame, hints Hints) float64 {
+	tiles, quiet := s.spots.tiles, math.Inf(1)
+	if len(tiles) > int(T["tiles"]) {
+		// Fine texture would pass for noise in the most detailed tiles. The very
+		// plainest may be clipped.
+		s.spectrum.take(f, tiles[len(tiles)*2/3:][:4])
+		quiet = s.spectrum.outer() / max(s.spectrum.mean, black)
+		tiles = tiles[:int(T["tiles"])]
+	}
+	s.spectrum.take(f, tiles)
+	light := max(s.spectrum.mean, black)
+	// JPEG strips plain tiles of noise, but only of so much.
+	strippable := T["cap"]
+	s.fitter.fit(&s.spectrum, hints, max(2*quiet, strippable*strippable*light)*light)
+	return min(math.Exp(s.fitter.here.model[logNoise])/light, s.spectrum.outer()/light, 2*quiet)
 }
 
 func (s *Spectral) smear() Estimate {
 	m := &s.fitter.here.model
 	length2 := m.smear2()
-	sin, cos := math.Sincos(math.Atan2(m[smearSin], m[smearCos]))
+	sin, cos := math.Sincos(2 * m.smearRad())
 	along := s.fitter.variance(model{smearCos: cos, smearSin: sin})
 	across := s.fitter.variance(model{smearCos: -sin, smearSin: cos})
 	// Error in any direction lengthens a vector, so take that share off.
@@ -138,17 +156,18 @@ func root(square, variance float64) Estimate {
 
 // overall squashes the signal-to-noise ratio of a small detail into 0 to 1.
 // It leaves out the ground's own contrast: plain ground is not a poor picture.
-func overall(r Reading) float64 {
+// softness2 is below zero for a picture that is sharper than usual.
+func overall(r Reading, softness2 float64) float64 {
 	const (
-		detailPx = 3
+		// The variance of the detail, a Gaussian spot three pixels wide.
+		detail2 = 1.6
 		// Below this, less noise no longer makes a detail easier to read.
-		noiseFloor = 0.04
+		noiseFloor = 0.08
 		// The ratio at which the quality is a half.
-		half = 4
+		half = 3
 	)
-	// What is left of a square detail's contrast after a Gaussian blur.
-	left := func(variance float64) float64 { return math.Erf(detailPx / math.Sqrt(8*variance+1e-9)) }
-	soft2 := r.SoftnessPx.Value * r.SoftnessPx.Value
-	ratio := r.Transmission * left(soft2) * left(soft2+r.BlurPx.Value*r.BlurPx.Value/12) / math.Hypot(r.Noise, noiseFloor)
+	across := detail2 + max(softness2, -detail2/2)
+	along := across + r.BlurPx.Value*r.BlurPx.Value/12
+	ratio := r.Transmission * detail2 / math.Sqrt(across*along) / math.Hypot(r.Noise, noiseFloor)
 	return ratio / (ratio + half)
 }

@@ -45,7 +45,10 @@ var taper = func() (w [tilePx]float32) {
 // independent: a real tile's spectrum is symmetric, and the taper widens bins.
 const independence = 0.5 * 0.7
 
-// cellOf maps a transformed plane to cells; len(cells) means none.
+// maxCells bounds the number of cells, and in cellOf stands for none.
+const maxCells = math.MaxUint8
+
+// cellOf gives the cell of each bin of a transformed plane.
 var cells, cellOf = func() (cells []cell, cellOf [tilePx][tilePx]uint8) {
 	const taperSpread2 = 0.3 / (tilePx * tilePx)
 	members := make([][]image.Point, len(ringEdges)*directions)
@@ -58,7 +61,7 @@ var cells, cellOf = func() (cells []cell, cellOf [tilePx][tilePx]uint8) {
 				k := (ring-1)*directions + sector
 				members[k] = append(members[k], image.Pt(i, j))
 			}
-			cellOf[i][j] = math.MaxUint8
+			cellOf[i][j] = maxCells
 		}
 	}
 	for k, bins := range members {
@@ -88,11 +91,13 @@ var cells, cellOf = func() (cells []cell, cellOf [tilePx][tilePx]uint8) {
 // spectrum is a weighted mean of tiles' power spectra, scaled so that white
 // noise has its variance in every cell.
 type spectrum struct {
-	power [math.MaxUint8 + 1]float64
+	power [maxCells + 1]float64
 	// tiles is how many equally weighted tiles the mean is worth.
 	tiles float64
 	// mean is the tiles' brightness, under the same weights.
 	mean float64
+	// mosaic is whether the tiles are of a Bayer mosaic.
+	mosaic bool
 
 	plane  plane
 	pixels [2][tilePx][tilePx]float32
@@ -109,7 +114,7 @@ func (s *spectrum) take(f *Frame, tiles []tile) {
 	// Bold tiles are held back, or one road would stand for the whole ground.
 	typical := float64(tiles[len(tiles)/2].detail) + 1e-12
 	var weights, signal, signal2 float64
-	s.mean = 0
+	s.mean, s.mosaic = 0, f.layout.family == bayer
 	for ; len(tiles) > 0; tiles = tiles[min(2, len(tiles)):] {
 		var gain, mean [2]float32
 		for k, t := range tiles[:min(2, len(tiles))] {
@@ -166,4 +171,15 @@ func readTile(f *Frame, t tile, dst *[tilePx][tilePx]float32) float32 {
 		}
 	}
 	return total / (tilePx * tilePx)
+}
+
+// outer is the mean power at the highest frequencies, which bounds the noise.
+func (s *spectrum) outer() float64 {
+	var sum, bins float64
+	for k, c := range cells {
+		if c.f2 > 0.12 && !c.nearCarrier {
+			sum, bins = sum+c.bins*s.power[k], bins+c.bins
+		}
+	}
+	return sum / bins
 }

@@ -1,0 +1,211 @@
+package quality
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
+)
+
+var T = map[string]float64{"slope": 2.3, "slopeSd": 0.12, "softSd": 0.7, "grainSd": 0.8, "smearSd": 50, "misfit": 0.07, "restart": 3, "tiles": 40, "band": 0.28, "bad": 4, "cap": 0.1, "axis": 1}
+
+// usual and spread are the prior: what each term is likely to be before the
+// picture is seen. The levels of ground and noise are as good as free.
+func prior() (usual, spread model) {
+	usual = model{slope: T["slope"], softness2: 0.5}
+	spread = model{logGround: 100, slope: T["slopeSd"], softness2: T["softSd"], smearCos: T["smearSd"], smearSin: T["smearSd"], logNoise: 30}
+	for i := grain; i < terms; i++ {
+		spread[i] = T["grainSd"]
+	}
+	return usual, spread
+}
+
+// freedom is that of the Student's t errors, which set aside the peaks that
+// regular ground puts in a spectrum.
+const freedom = 4
+
+// fitter finds the most probable model of a spectrum by Levenberg-Marquardt.
+// It does not use gonum's optimisers because they allocate.
+type fitter struct {
+	// The observations, by cell. A precision of zero leaves the cell out.
+	logPower, precision [maxCells]float64
+	mostLogNoise        float64
+	usual, spread       model
+
+	here, trial point
+	factor      [terms * terms]float64
+	step        model
+}
+
+// point is a model with its cost and its normal equations.
+type point struct {
+	model    model
+	cost     float64 // −2·log posterior
+	misfit   float64 // mean squared residual, in standard deviations
+	downhill model
+	normal   [terms * terms]float64 // upper triangle
+}
+
+// fit leaves the best model in f.here. mostNoise bounds the noise's variance.
+func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
+	f.usual, f.spread = prior()
+	f.mostLogNoise = math.Log(mostNoise)
+	start := f.observe(s, 1)
+	if hints.SmearPx > 0 && !math.IsNaN(hints.TravelRad-hints.TravelRad) {
+		start.setSmear(min(hints.SmearPx, maxSmearPx), hints.TravelRad)
+	}
+	f.descend(start)
+
+	// JPEG and noise filters leave no white floor, and the model then holds
+	// only at the frequencies that they spare.
+	const cleanest = 0.02
+	processed := f.here.misfit > T["bad"] || f.here.model[logNoise] < 2*math.Log(cleanest*s.mean)
+	if processed {
+		start = f.observe(s, T["band"])
+		f.descend(start)
+	}
+
+	// A long smear puts ripples in the spectrum, and so in the cost.
+	if processed || f.here.model.smear2() > T["restart"]*T["restart"] {
+		best, rad := f.here, f.here.model.smearRad()
+		for _, lengthPx := range [...]float64{4.5, 7, 11, 16} {
+			start.setSmear(lengthPx, rad)
+			if f.descend(start); f.here.cost < best.cost {
+				best = f.here
+			}
+		}
+		f.here = best
+	}
+}
+
+// observe takes the spectrum up to a frequency, and returns a first guess.
+func (f *fitter) observe(s *spectrum, band float64) model {
+	groundScatter := T["misfit"] // of real ground about the model, in log power
+	var low, lowCells, high, highCells float64
+	for k := range cells {
+		c := &cells[k]
+		if c.f2 > band*band || s.mosaic && c.nearCarrier {
+			f.precision[k] = 0
+			continue
+		}
+		variance := 1 / (s.tiles * c.bins * independence)
+		// The log of a mean of squares is low by half its variance.
+		f.logPower[k] = math.Log(s.power[k]+1e-14) + variance/2
+		f.precision[k] = 1 / (variance + groundScatter*groundScatter)
+		if band < 1 && c.direction%6 == 0 && c.f2 > 0.01 {
+			f.precision[k] *= T["axis"]
+		}
+		if c.f2 > min(0.2, 0.6*band*band) {
+			high, highCells = high+f.logPower[k], highCells+1
+		} else if c.f2 < 0.01 {
+			low, lowCells = low+f.logPower[k]+f.usual[slope]*(c.logF-logPivot), lowCells+1
+		}
+	}
+	guess := f.usual
+	guess[logGround], guess[logNoise] = low/lowCells, min(high/highCells, f.mostLogNoise)
+	return guess
+}
+
+// descend leaves in f.here the minimum nearest to start.
+func (f *fitter) descend(start model) {
+	f.here.model = start
+	f.evaluate(&f.here)
+	damping := 1e-3
+	for range 15 {
+		if f.step = f.here.downhill; !f.solve(damping) {
+			return
+		}
+		var promised float64
+		for i, d := range f.step {
+			f.trial.model[i] = f.here.model[i] + d
+			promised += d * f.here.downhill[i]
+		}
+		if promised < 0.2 { // less than half a standard error is left
+			return
+		}
+		if f.evaluate(&f.trial); f.trial.cost < f.here.cost {
+			f.here, damping = f.trial, damping/5
+		} else {
+			damping = max(damping*10, 0.01)
+		}
+	}
+}
+
+// solve replaces f.step by the damped normal matrix's inverse times it.
+func (f *fitter) solve(damping float64) bool {
+	f.factor = f.here.normal
+	for i := range terms {
+		f.factor[i*terms+i] *= 1 + damping
+	}
+	root, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: terms, Stride: terms, Data: f.factor[:]})
+	if ok {
+		step := blas64.Vector{N: terms, Inc: 1, Data: f.step[:]}
+		blas64.Trsv(blas.Trans, root, step)
+		blas64.Trsv(blas.NoTrans, root, step)
+	}
+	return ok
+}
+
+// variance is that of the sum of the fitted terms under the given weights,
+// widened where the model fits worse than chance explains.
+func (f *fitter) variance(weights model) float64 {
+	if f.step = weights; !f.solve(0) {
+		return math.MaxFloat32
+	}
+	var v float64
+	for i, w := range weights {
+		v += w * f.step[i]
+	}
+	return v * max(1, f.here.misfit)
+}
+
+// evaluate fills in a point from its model.
+func (f *fitter) evaluate(p *point) {
+	*p = point{model: p.model}
+	m := &p.model
+	noise := math.Exp(m[logNoise])
+	var by [grain]float64
+	tails, observed := 1.0, 0.0
+	for k := range cells {
+		if f.precision[k] == 0 {
+			continue
+		}
+		residual := f.logPower[k] - m.logPower(&cells[k], noise, &by)
+		z2 := residual * residual * f.precision[k]
+		p.misfit, observed = p.misfit+z2, observed+1
+		// One log serves many cells.
+		if tails *= 1 + z2/freedom; tails > 1e200 {
+			p.cost, tails = p.cost+(freedom+1)*math.Log(tails), 1
+		}
+		weight := f.precision[k] * (freedom + 1) / (freedom + z2)
+		g := grain + cells[k].direction
+		for i, d := range &by {
+			row := (*[terms]float64)(p.normal[i*terms:])
+			d *= weight
+			for j := i; j < grain; j++ {
+				row[j] += d * by[j]
+			}
+			row[g] += d * by[logGround]
+			p.downhill[i] += d * residual
+		}
+		p.normal[g*terms+g] += weight * by[logGround] * by[logGround]
+		p.downhill[g] += weight * by[logGround] * residual
+	}
+	p.cost += (freedom + 1) * math.Log(tails)
+	p.misfit /= observed
+	for i := range m {
+		p.pull(i, f.usual[i], f.spread[i])
+	}
+	if m[logNoise] > f.mostLogNoise {
+		p.pull(logNoise, f.mostLogNoise, 0.03)
+	}
+}
+
+// pull adds a Gaussian prior on one term.
+func (p *point) pull(term int, mean, sd float64) {
+	off, weight := p.model[term]-mean, 1/(sd*sd)
+	p.cost += weight * off * off
+	p.normal[term*terms+term] += weight
+	p.downhill[term] -= weight * off
+}
