@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	missedPeriods = 3
+	// MissedPeriods is how many periods an input may miss before it is stale.
+	MissedPeriods = 3
 	// holdSlackM is how far the aircraft may stray before the altitude to hold
 	// follows it: room to brake, without fighting a pilot who has moved it.
 	holdSlackM = 2
@@ -20,7 +21,7 @@ const (
 // periods. One never seen is stale, and so is one seen before the clock went back.
 func Stale(now, seen time.Time, periodS float64) bool {
 	ageS := now.Sub(seen).Seconds()
-	return seen.IsZero() || ageS < 0 || ageS > missedPeriods*periodS
+	return seen.IsZero() || ageS < 0 || ageS > MissedPeriods*periodS
 }
 
 // Guard is the state machine. Give it every picture with Observe, and pass

@@ -1,0 +1,72 @@
+package aircraft
+
+import (
+	"math"
+	"time"
+
+	"harrier/algo/flight"
+	"harrier/algo/guard"
+	"harrier/msgs"
+)
+
+const (
+	// groundSmoothingS keeps a hedge or one stray echo from moving the aircraft.
+	groundSmoothingS = 1
+	// unseenMps is how fast the height may have changed while odometry was not trusted.
+	unseenMps = 3
+	// leastUpright is the cosine of the greatest tilt at which a range still measures the ground below.
+	leastUpright = 0.7
+)
+
+// ground follows the ground's height in the odometry's frame, so that the
+// height above it has the odometry's rate and survives a gap in the ranges.
+type ground struct {
+	levelM     float64
+	ranged     bool // a range sensor has been heard
+	measuredAt time.Time
+	vouchedAt  time.Time // when a range last agreed with levelM or set it
+}
+
+// measure takes a range from an aircraft at heightZ in the odometry's frame.
+func (g *ground) measure(now time.Time, m *msgs.Range, heightZ, upright float64) {
+	switch {
+	case upright < leastUpright:
+	case m.Range > 0 && m.Range >= m.MinRange && m.Range < m.MaxRange:
+		share := 1.0
+		if !g.measuredAt.IsZero() {
+			share = 1 - math.Exp(-now.Sub(g.measuredAt).Abs().Seconds()/groundSmoothingS)
+		}
+		g.levelM += share * (heightZ - float64(m.Range)*upright - g.levelM)
+		g.measuredAt, g.vouchedAt = now, now
+	case m.Range >= m.MaxRange && m.MaxRange > 0 && heightZ-g.levelM > 0.9*float64(m.MaxRange)*upright:
+		// No echo is right when the ground is out of reach. Lower down it
+		// means fog, water or a fault.
+		g.vouchedAt = now
+	}
+}
+
+// bridge keeps the height continuous across a reset of the estimator, from
+// the last trusted state to the first of the next trusted run. There is no
+// telling which side of the jump was right, and to believe a height that is
+// too great is to fly into the ground.
+func (g *ground) bridge(before, after flight.State) {
+	shiftM := unexplained(before, after).Z
+	toleranceM := jumpM + unseenMps*after.Time.Sub(before.Time).Abs().Seconds()
+	switch {
+	case g.measuredAt.IsZero() && math.Abs(g.levelM+shiftM) < toleranceM:
+		g.levelM = 0 // it is back where it began
+	case math.Abs(shiftM) > toleranceM:
+		g.levelM += shiftM
+	}
+}
+
+// problem says why the height cannot be trusted for a descent, or is "".
+func (g *ground) problem(now time.Time, p *OdometryParams) string {
+	switch ranging := p.Height == "range" || p.Height == "auto" && g.ranged; {
+	case ranging && guard.Stale(now, g.vouchedAt, p.PeriodS):
+		return "no valid reading on topic range: the height above ground is not trusted"
+	case !ranging && g.levelM != 0:
+		return "odometry's height has jumped and there is no range sensor: the height above ground is not trusted"
+	}
+	return ""
+}
