@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 
+	"harrier/algo/field"
 	"harrier/algo/flight"
 )
 
@@ -28,9 +29,7 @@ type Config struct {
 	// NeedsFloor forbids every descent while FloorM is not set. It is for the
 	// guard whose output moves an aircraft.
 	NeedsFloor bool
-	// Fence gives the distance from a point to the geofence, positive inside
-	// it. Nil means that there is none.
-	Fence func(x, y float64) (clearanceM float64)
+	Fence      field.Fence
 }
 
 // altitudeBound is a height that must not be passed, and why.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/paulmach/orb"
+
 	"harrier/algo/flight"
 )
 
@@ -56,9 +58,6 @@ func (g *Guard) horizontal(want flight.Vec, s flight.State, hold Reason, stepS f
 	}
 	// Slowing down is allowed at once.
 	v, _ := shorten(flight.Vec{X: g.command.X + change.X, Y: g.command.Y + change.Y}, math.Hypot(want.X, want.Y))
-	if g.config.Fence == nil {
-		return v, why
-	}
 	if v, capped = shorten(v, g.fenceSpeedMps(s, v)); capped {
 		why = Fence
 	}
@@ -69,9 +68,9 @@ func (g *Guard) horizontal(want flight.Vec, s flight.State, hold Reason, stepS f
 func (g *Guard) fenceSpeedMps(s flight.State, v flight.Vec) float64 {
 	c := &g.config
 	at := s.Position
-	if here := c.Fence(at.X, at.Y); here < fenceStepM {
+	if here := c.Fence.ClearanceM(orb.Point{at.X, at.Y}); here < fenceStepM {
 		// On the fence or outside it, the only way is slowly inwards.
-		if step, _ := shorten(v, fenceStepM); c.Fence(at.X+step.X, at.Y+step.Y) > here {
+		if step, _ := shorten(v, fenceStepM); c.Fence.ClearanceM(orb.Point{at.X + step.X, at.Y + step.Y}) > here {
 			return c.Limits.MinSpeedMps
 		}
 		return 0
@@ -91,7 +90,7 @@ func (g *Guard) stoppableMps(from, v flight.Vec, responseS float64) float64 {
 	heading := math.Atan2(v.Y, v.X)
 	north, east := math.Sincos(heading)
 	for freeM := 0.0; freeM < speed*responseS+speed*speed/(2*braking); {
-		clearanceM := g.config.Fence(from.X+east*freeM, from.Y+north*freeM)
+		clearanceM := g.config.Fence.ClearanceM(orb.Point{from.X + east*freeM, from.Y + north*freeM})
 		if clear := clearanceM >= fenceStepM; !clear {
 			return approachMps(max(freeM-fenceStepM, 0), braking, responseS)
 		}

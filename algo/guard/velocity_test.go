@@ -6,11 +6,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/paulmach/orb"
+
+	"harrier/algo/field"
 	"harrier/algo/flight"
 )
 
 // squareFence is 400 m across, about the origin.
-func squareFence(x, y float64) float64 { return 200 - max(math.Abs(x), math.Abs(y)) }
+var squareFence = field.Fence{Inclusions: []orb.Ring{{{-200, -200}, {200, -200}, {200, 200}, {-200, 200}, {-200, -200}}}}
 
 // steer flies an aircraft whose velocity lags its command by 0.4 s, within its acceleration.
 func (r *rig) steer(want flight.Vec, stale Reason) flight.Vec {
@@ -42,7 +45,7 @@ func TestWildSetpointsNeverLeaveTheFenceOrTheAltitudeLimits(t *testing.T) {
 			for range random.IntN(800) {
 				r.steer(want, None)
 				s := r.state
-				nearestM = min(nearestM, squareFence(s.Position.X, s.Position.Y))
+				nearestM = min(nearestM, 200-max(math.Abs(s.Position.X), math.Abs(s.Position.Y)))
 				if nearestM < 0 || s.HeightM < 19.9 || s.HeightM > 120.1 {
 					t.Fatalf("seed %d: at %+v", seed, s)
 				}
