@@ -173,6 +173,35 @@ func (f *Frame) row(x, y int, dst []float32) {
 	}
 }
 
+// addColumns adds to sums what row gives at the listed columns of a row.
+func (f *Frame) addColumns(y int, columns []int32, sums []float32) {
+	l, data := &f.layout, f.data[y*f.step:]
+	sums = sums[:len(columns)]
+	switch {
+	case l.family == rgb && !l.wide:
+		r, b, bytes := l.at[0], l.at[2], l.bytes
+		for i, x := range columns {
+			p := int(x) * bytes
+			sums[i] += luminance(srgb.Linear8[data[p+r]], srgb.Linear8[data[p+1]], srgb.Linear8[data[p+b]])
+		}
+	case l.family == rgb:
+		for i, x := range columns {
+			sums[i] += luminance(f.colour(int(x), y))
+		}
+	case l.wide:
+		for i, x := range columns {
+			sums[i] += f.sample(y*f.step + 2*int(x))
+		}
+	default:
+		if l.family == yuv422 {
+			data = data[l.at[0]:]
+		}
+		for i, x := range columns {
+			sums[i] += srgb.Linear8[data[int(x)*l.bytes]]
+		}
+	}
+}
+
 // colour is the linear red, green and blue at (x, y), which must have its
 // whole 2×2 cell inside the picture.
 func (f *Frame) colour(x, y int) (r, g, b float32) {

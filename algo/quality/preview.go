@@ -6,42 +6,62 @@ const (
 	PreviewHeight = 48
 )
 
+// binSamples is the most pixels read along each side of a preview's bin.
+const binSamples = 20
+
 // Preview fills dst, row by row, with the picture's mean linear luminance in
-// 64×48 bins. It reads at most the middle 4×4 pixels of each bin, so its cost
-// does not grow with the picture.
+// 64×48 bins. A bin of up to 20×20 pixels is read whole. Of a larger one, 400
+// pixels spread over all of it are read, so the cost does not grow further.
 func Preview(f *Frame, dst *[PreviewWidth * PreviewHeight]float32) {
-	if f.width == 0 || f.height == 0 {
-		clear(dst[:])
+	clear(dst[:])
+	cell := 1
+	if f.layout.family == bayer {
+		cell = 2
+	}
+	if f.width < cell || f.height < cell {
 		return
 	}
-	w, h := f.readable(f.width, PreviewWidth), f.readable(f.height, PreviewHeight)
-	var line [spotPx]float32
+	var (
+		columnSpace [PreviewWidth * binSamples]int32
+		rowSpace    [binSamples]int32
+		light       [PreviewWidth * binSamples]float32
+		ends        [PreviewWidth + 1]int
+	)
+	columns := columnSpace[:0]
+	for i := range PreviewWidth {
+		columns = appendSamples(columns, i, PreviewWidth, f.width, cell)
+		ends[i+1] = len(columns)
+	}
 	for j := range PreviewHeight {
-		y := centred(j, PreviewHeight, f.height, h)
-		for i := range PreviewWidth {
-			x := centred(i, PreviewWidth, f.width, w)
-			var sum float32
-			for dy := range h {
-				f.row(x, y+dy, line[:w])
-				sum += line[0] + line[1] + line[2] + line[3]
+		bins := dst[j*PreviewWidth:][:PreviewWidth]
+		rows := appendSamples(rowSpace[:0], j, PreviewHeight, f.height, cell)
+		clear(light[:])
+		for _, y := range rows {
+			f.addColumns(int(y), columns, light[:len(columns)])
+		}
+		for i := range bins {
+			for _, v := range light[ends[i]:ends[i+1]] {
+				bins[i] += v
 			}
-			dst[j*PreviewWidth+i] = sum / float32(w*h)
+			bins[i] /= float32(len(rows) * (ends[i+1] - ends[i]))
 		}
 	}
 }
 
-// readable is how many pixels to read along one side of a bin.
-func (f *Frame) readable(length, bins int) int {
-	n := min(max(length/bins, 1), spotPx)
-	if f.layout.family == bayer {
-		// Whole cells only, or the bins would differ in colour.
-		n = min(max(n&^1, 2), length)
+// appendSamples adds the places to read in the i-th of n equal parts of
+// length. They come in whole cells, so that a Bayer mosaic's colours count
+// alike in every bin, and unevenly, so that crop rows do not beat with them.
+func appendSamples(places []int32, i, n, length, cell int) []int32 {
+	cells := length / cell
+	first := min((i*cells+n/2)/n, cells-1)
+	size := max(((i+1)*cells+n/2)/n-first, 1)
+	count := min(size, binSamples/cell)
+	for k := range count {
+		from, to := k*size/count, (k+1)*size/count
+		chosen := first + from + k*k*7%binSamples*(to-from)/binSamples
+		for c := range cell {
+			places = append(places, int32(chosen*cell+c))
+		}
 	}
-	return n
-}
-
-// centred is where a run of size pixels starts when it is centred in the i-th
-// of n equal parts of length.
-func centred(i, n, length, size int) int {
-	return max(0, min(((2*i+1)*length/n-size)/2, length-size))
+	return places
 }

@@ -100,3 +100,9 @@ func (s *spots) moments() (mean, variance, betweenRegions float64) {
 	mean /= regions
 	return mean, variance/float64(len(s.light)) - mean*mean, betweenRegions/regions - mean*mean
 }
+
+// centred is where a run of size pixels starts when it is centred in the i-th
+// of n equal parts of length.
+func centred(i, n, length, size int) int {
+	return max(0, min(((2*i+1)*length/n-size)/2, length-size))
+}
