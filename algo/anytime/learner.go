@@ -1,0 +1,155 @@
+// Package anytime is case-based anytime learning, after Grefenstette and Ramsey,
+// "Combining Experience with Quantitative Models", for any task that has a
+// model. Rules are improved in the model while the best so far run in the
+// world. docs/anytime.md lists the departures from the paper.
+package anytime
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"harrier/algo/cases"
+	"harrier/algo/fuzzy"
+	"harrier/algo/genetic"
+)
+
+// Model is the learner's simulation of the task. It must not change once the
+// learner has it: a new estimate is a new Model.
+type Model interface {
+	// Payoff plays one episode with the rules. Higher is better, 0 is
+	// worthless, and the same seed gives the same episode.
+	Payoff(rules *fuzzy.Engine, seed uint64) float64
+	// Context is the model's parameters, scaled as cases.Case describes.
+	Context() []float64
+}
+
+// Params tunes the learner.
+type Params struct {
+	Optimiser  string  `param:"optimiser" default:"samuel" doc:"Optimiser plugin: samuel or cma-es."`
+	Population int     `param:"population" default:"16" range:"8,256" doc:"Rule bases in a generation."`
+	Tolerance  float64 `param:"tolerance" default:"0.05" range:"0,1" doc:"Share of the payoff by which a change, or a surprise, must move it to matter."`
+}
+
+// Config is what a learner is made from. A zero field of Params takes its default.
+type Config struct {
+	Params
+	// Rules run until better ones are found. What they mark as fixed stays so.
+	Rules *fuzzy.Base
+	// Inputs and Outputs are the names that the model's engines are bound to.
+	Inputs, Outputs []string
+	// Cases is nil to learn without cases. Key and Origin are as in cases.Case.
+	Cases       *cases.Base
+	Key, Origin string
+	Seed        uint64
+}
+
+// Counts says what a learner has done.
+type Counts struct{ Evaluations, Generations, Promotions, Restarts int }
+
+// Learner improves rules in a model. It is deterministic, and one goroutine
+// uses it at a time.
+type Learner struct {
+	config       Config
+	newOptimiser func(genetic.Start) (genetic.Optimiser, error)
+	random       *rand.Rand
+	counts       Counts
+	owed         int // evaluations that Change has spent ahead of Work
+
+	model     Model
+	anchor    Model // the model at the last restart
+	optimiser genetic.Optimiser
+	running   *fuzzy.Engine
+	expected  tally // the running rules' payoffs in the model
+	trials    []*trial
+	settled   bool // whether the running rules have met the restart's best
+	watch     watch
+}
+
+// New returns a learner that has no model yet, and so nothing to work on.
+func New(config Config) (*Learner, error) {
+	config.Optimiser = cmp.Or(config.Optimiser, genetic.Default)
+	config.Population = max(cmp.Or(config.Population, 16), 8)
+	config.Tolerance = cmp.Or(config.Tolerance, 0.05)
+	l := &Learner{config: config, random: rand.New(rand.NewPCG(config.Seed, 0))}
+	var err error
+	if l.newOptimiser, err = genetic.Optimisers.Get(config.Optimiser); err != nil {
+		return nil, err
+	}
+	if l.running, err = l.bind(config.Rules); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// Close releases the optimiser. Work does nothing more until a restart.
+func (l *Learner) Close() {
+	if l.optimiser != nil {
+		l.optimiser.Close()
+		l.optimiser = nil
+	}
+}
+
+// Running is the rule base that should run now. The caller must not change it.
+func (l *Learner) Running() *fuzzy.Base { return l.running.Base() }
+
+// Counts says what the learner has done so far.
+func (l *Learner) Counts() Counts { return l.counts }
+
+// Work plays so many episodes in the model, and reports whether that changed
+// the running rules. How the work is divided among calls makes no difference.
+func (l *Learner) Work(evaluations int) (promoted bool) {
+	paid := min(l.owed, evaluations)
+	l.owed -= paid
+	before := l.running
+	for i := paid; i < evaluations && l.optimiser != nil; i++ {
+		if len(l.trials) > 0 {
+			l.stepTrial()
+		} else if l.optimiser.Step(l.payoff) {
+			l.counts.Generations++
+			l.challenge(l.optimiser.Ranked()[0])
+		}
+	}
+	return l.running != before
+}
+
+// Refine replaces the model with a better estimate of the same context.
+// Learning carries on where it was. It does nothing before the first restart.
+func (l *Learner) Refine(model Model) {
+	if l.model != nil {
+		l.model = model
+		l.expected.fade()
+	}
+}
+
+// Remember stores the running rules as a case of the present context. Restart
+// does so itself; call it also before saving the cases. It stores nothing
+// until the rules have been tried against the cases that they would replace.
+func (l *Learner) Remember(now time.Time) error {
+	if l.config.Cases == nil || !l.settled || l.expected.n == 0 {
+		return nil
+	}
+	return l.config.Cases.Add(cases.Case{
+		Key: l.config.Key, Origin: l.config.Origin, Time: now,
+		Context: slices.Clone(l.model.Context()), Rules: l.Running().String(), Score: l.expected.mean,
+	})
+}
+
+func (l *Learner) bind(base *fuzzy.Base) (*fuzzy.Engine, error) {
+	return base.Bind(l.config.Inputs, l.config.Outputs)
+}
+
+func (l *Learner) payoff(rules *fuzzy.Engine, seed uint64) float64 {
+	return l.payoffIn(l.model, rules, seed)
+}
+
+// payoffIn takes an episode that broke the model for the worst there can be.
+func (l *Learner) payoffIn(model Model, rules *fuzzy.Engine, seed uint64) float64 {
+	l.counts.Evaluations++
+	if payoff := model.Payoff(rules, seed); math.Abs(payoff) <= fuzzy.MaxNumber {
+		return payoff
+	}
+	return -fuzzy.MaxNumber
+}

@@ -1,0 +1,78 @@
+package anytime
+
+import (
+	"math"
+
+	"harrier/algo/fuzzy"
+)
+
+// trial plays a challenger and the running rules on the same fresh episodes,
+// which the optimiser has not chosen it by.
+type trial struct {
+	challenger *fuzzy.Engine
+	seed       uint64
+	halfway    bool    // whether the running rules have played the seed
+	theirs     float64 // and what they earned
+	payoffs    tally   // the challenger's
+	lead       tally
+}
+
+// A trial is won once the challenger leads by winningErrors standard errors,
+// and lost once it does not lead, or at the last pair.
+const (
+	fewestPairs, mostPairs = 6, 24
+	winningErrors          = 2
+)
+
+func (l *Learner) challenge(base *fuzzy.Base) {
+	if base == l.Running() {
+		l.settled = true
+	} else if engine, err := l.bind(base); err == nil {
+		l.trials = append(l.trials, &trial{challenger: engine})
+	}
+}
+
+// stepTrial plays one episode of the first trial.
+func (l *Learner) stepTrial() {
+	t := l.trials[0]
+	if t.halfway = !t.halfway; t.halfway {
+		t.seed = l.random.Uint64()
+		t.theirs = l.payoff(l.running, t.seed)
+		l.expected.add(t.theirs)
+		return
+	}
+	payoff := l.payoff(t.challenger, t.seed)
+	t.payoffs.add(payoff)
+	t.lead.add(payoff - t.theirs)
+	switch {
+	case t.lead.n < fewestPairs:
+		return
+	case t.lead.mean > winningErrors*t.lead.standardError():
+		l.running, l.expected, l.watch = t.challenger, t.payoffs, watch{}
+		l.counts.Promotions++
+	case t.lead.mean > 0 && t.lead.n < mostPairs:
+		return
+	}
+	l.trials, l.settled = l.trials[1:], true
+}
+
+// tally is a running mean and variance, by Welford's method.
+type tally struct{ n, mean, squares float64 }
+
+func (t *tally) add(x float64) {
+	t.n++
+	step := x - t.mean
+	t.mean += step / t.n
+	t.squares += step * (x - t.mean)
+}
+
+func (t *tally) deviation() float64 { return math.Sqrt(t.squares / max(t.n-1, 1)) }
+
+func (t *tally) standardError() float64 { return t.deviation() / math.Sqrt(t.n) }
+
+// fade lets what has been seen count for only a few values.
+func (t *tally) fade() {
+	if t.n > fewestPairs {
+		t.n, t.squares = fewestPairs, t.squares*(fewestPairs-1)/(t.n-1)
+	}
+}
