@@ -24,6 +24,9 @@ const (
 type Model struct {
 	Geometry flight.Camera
 	scenario.Camera
+	// Slowdown lengthens every exposure, so that a camera with pixels that many
+	// times coarser has the same smear in pixels. Zero is as 1.
+	Slowdown float64
 }
 
 // Shot is everything about one photograph but its pixels.
@@ -43,7 +46,7 @@ type Shot struct {
 func (m Model) Shoot(state flight.State, w scenario.Weather, rng *rand.Rand) Shot {
 	s := Shot{Model: m, State: state, Transmission: math.Exp(-3 * state.HeightM / w.VisibilityM)}
 	s.Gain = max(1, min(maxGain, luxSeconds/w.LightLux/heldExposureS))
-	s.ExposureS = luxSeconds / w.LightLux / s.Gain
+	s.ExposureS = max(1, m.Slowdown) * luxSeconds / w.LightLux / s.Gain
 	shakeMps := state.HeightM * (0.01*w.WindMps + 0.002*state.SpeedMps())
 	right, back := s.toPicture(state.Velocity.X, state.Velocity.Y)
 	s.SmearX = s.ExposureS * (right + shakeMps*rng.NormFloat64()/s.resolutionM())
