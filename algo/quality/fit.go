@@ -8,18 +8,16 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 )
 
-var T = map[string]float64{"slope": 2.3, "slopeSd": 0.12, "softSd": 0.7, "grainSd": 0.8, "smearSd": 50, "misfit": 0.07, "restart": 3, "tiles": 40, "band": 0.28, "bad": 4, "cap": 0.1, "axis": 1}
-
 // usual and spread are the prior: what each term is likely to be before the
 // picture is seen. The levels of ground and noise are as good as free.
-func prior() (usual, spread model) {
-	usual = model{slope: T["slope"], softness2: 0.5}
-	spread = model{logGround: 100, slope: T["slopeSd"], softness2: T["softSd"], smearCos: T["smearSd"], smearSin: T["smearSd"], logNoise: 30}
+var usual, spread = func() (usual, spread model) {
+	usual = model{slope: 2.3, softness2: 0.5}
+	spread = model{logGround: 100, slope: 0.12, softness2: 0.7, smearCos: 50, smearSin: 50, logNoise: 30}
 	for i := grain; i < terms; i++ {
-		spread[i] = T["grainSd"]
+		spread[i] = 0.8
 	}
 	return usual, spread
-}
+}()
 
 // freedom is that of the Student's t errors, which set aside the peaks that
 // regular ground puts in a spectrum.
@@ -31,7 +29,6 @@ type fitter struct {
 	// The observations, by cell. A precision of zero leaves the cell out.
 	logPower, precision [maxCells]float64
 	mostLogNoise        float64
-	usual, spread       model
 
 	here, trial point
 	factor      [terms * terms]float64
@@ -49,7 +46,6 @@ type point struct {
 
 // fit leaves the best model in f.here. mostNoise bounds the noise's variance.
 func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
-	f.usual, f.spread = prior()
 	f.mostLogNoise = math.Log(mostNoise)
 	start := f.observe(s, 1)
 	if hints.SmearPx > 0 && !math.IsNaN(hints.TravelRad-hints.TravelRad) {
@@ -59,15 +55,16 @@ func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 
 	// JPEG and noise filters leave no white floor, and the model then holds
 	// only at the frequencies that they spare.
-	const cleanest = 0.02
-	processed := f.here.misfit > T["bad"] || f.here.model[logNoise] < 2*math.Log(cleanest*s.mean)
+	const cleanest, worstMisfit, spared = 0.02, 4, 0.28
+	processed := f.here.misfit > worstMisfit || f.here.model[logNoise] < 2*math.Log(cleanest*s.mean)
 	if processed {
-		start = f.observe(s, T["band"])
+		start = f.observe(s, spared)
 		f.descend(start)
 	}
 
 	// A long smear puts ripples in the spectrum, and so in the cost.
-	if processed || f.here.model.smear2() > T["restart"]*T["restart"] {
+	const ripplingPx = 3
+	if processed || f.here.model.smear2() > ripplingPx*ripplingPx {
 		best, rad := f.here, f.here.model.smearRad()
 		for _, lengthPx := range [...]float64{4.5, 7, 11, 16} {
 			start.setSmear(lengthPx, rad)
@@ -81,7 +78,7 @@ func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 
 // observe takes the spectrum up to a frequency, and returns a first guess.
 func (f *fitter) observe(s *spectrum, band float64) model {
-	groundScatter := T["misfit"] // of real ground about the model, in log power
+	const groundScatter = 0.07 // of real ground about the model, in log power
 	var low, lowCells, high, highCells float64
 	for k := range cells {
 		c := &cells[k]
@@ -93,16 +90,13 @@ func (f *fitter) observe(s *spectrum, band float64) model {
 		// The log of a mean of squares is low by half its variance.
 		f.logPower[k] = math.Log(s.power[k]+1e-14) + variance/2
 		f.precision[k] = 1 / (variance + groundScatter*groundScatter)
-		if band < 1 && c.direction%6 == 0 && c.f2 > 0.01 {
-			f.precision[k] *= T["axis"]
-		}
 		if c.f2 > min(0.2, 0.6*band*band) {
 			high, highCells = high+f.logPower[k], highCells+1
 		} else if c.f2 < 0.01 {
-			low, lowCells = low+f.logPower[k]+f.usual[slope]*(c.logF-logPivot), lowCells+1
+			low, lowCells = low+f.logPower[k]+usual[slope]*(c.logF-logPivot), lowCells+1
 		}
 	}
-	guess := f.usual
+	guess := usual
 	guess[logGround], guess[logNoise] = low/lowCells, min(high/highCells, f.mostLogNoise)
 	return guess
 }
@@ -195,7 +189,7 @@ func (f *fitter) evaluate(p *point) {
 	p.cost += (freedom + 1) * math.Log(tails)
 	p.misfit /= observed
 	for i := range m {
-		p.pull(i, f.usual[i], f.spread[i])
+		p.pull(i, usual[i], spread[i])
 	}
 	if m[logNoise] > f.mostLogNoise {
 		p.pull(logNoise, f.mostLogNoise, 0.03)

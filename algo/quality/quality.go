@@ -84,6 +84,8 @@ const (
 	// A picture is blank when its brightness is beyond black or white, or its
 	// noise beyond garbage.
 	black, white, garbage = 0.002, 0.97, 0.6
+	// maxTiles is the most tiles that are taken into the spectrum.
+	maxTiles = 40
 )
 
 // Measure implements the plugin.
@@ -123,17 +125,17 @@ func (s *Spectral) Tones() Tones { return s.tones }
 // brightness: shot noise makes that the same all over a picture.
 func (s *Spectral) fitSpectrum(f *Frame, hints Hints) float64 {
 	tiles, quiet := s.spots.tiles, math.Inf(1)
-	if len(tiles) > int(T["tiles"]) {
+	if len(tiles) > maxTiles {
 		// Fine texture would pass for noise in the most detailed tiles. The very
 		// plainest may be clipped.
 		s.spectrum.take(f, tiles[len(tiles)*2/3:][:4])
 		quiet = s.spectrum.outer() / max(s.spectrum.mean, black)
-		tiles = tiles[:int(T["tiles"])]
+		tiles = tiles[:maxTiles]
 	}
 	s.spectrum.take(f, tiles)
 	light := max(s.spectrum.mean, black)
 	// JPEG strips plain tiles of noise, but only of so much.
-	strippable := T["cap"]
+	const strippable = 0.1
 	s.fitter.fit(&s.spectrum, hints, max(2*quiet, strippable*strippable*light)*light)
 	return min(math.Exp(s.fitter.here.model[logNoise])/light, s.spectrum.outer()/light, 2*quiet)
 }

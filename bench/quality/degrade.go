@@ -1,0 +1,80 @@
+package quality
+
+import (
+	"image"
+	"image/draw"
+	"math"
+	"math/rand/v2"
+
+	"harrier/algo/srgb"
+	"harrier/worlds/camera"
+	"harrier/worlds/scenario"
+)
+
+// weather is what is done to a photograph.
+type weather struct {
+	smearPx, smearRad, transmission, gain, opticsSigmaPx float64
+}
+
+// drawWeather gives half of the pictures the simulator's optics, on top of the
+// photograph's own, and the rest none to speak of.
+func drawWeather(rng *rand.Rand) weather {
+	return weather{
+		smearPx:       8 * rng.Float64(),
+		smearRad:      math.Pi * rng.Float64(),
+		transmission:  0.2 + 0.8*rng.Float64(),
+		gain:          math.Pow(8, rng.Float64()),
+		opticsSigmaPx: []float64{0.35, scenario.StandardCamera.OpticsSigmaPx}[rng.IntN(2)],
+	}
+}
+
+// scene is the reflectance of some ground in red, green and blue.
+type scene struct {
+	bounds image.Rectangle
+	planes [3][]float32
+}
+
+// sceneOf takes a photograph's linear light as reflectance.
+func sceneOf(photograph image.Image) scene {
+	size := photograph.Bounds().Size()
+	rgba := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(rgba, rgba.Rect, photograph, photograph.Bounds().Min, draw.Src)
+	s := scene{bounds: rgba.Rect}
+	for c := range s.planes {
+		s.planes[c] = make([]float32, size.X*size.Y)
+		for i := range s.planes[c] {
+			s.planes[c][i] = srgb.Linear8[rgba.Pix[4*i+c]]
+		}
+	}
+	return s
+}
+
+// photograph takes the scene with the simulator's camera, a colour at a time.
+func (s scene) photograph(w weather, rng *rand.Rand) *image.RGBA {
+	sin, cos := math.Sincos(w.smearRad)
+	shot := camera.Shot{
+		Model: camera.Model{Camera: scenario.StandardCamera},
+		Gain:  w.gain, Transmission: w.transmission, SmearX: w.smearPx * cos, SmearY: w.smearPx * sin,
+	}
+	shot.OpticsSigmaPx = w.opticsSigmaPx
+	for _, plane := range s.planes {
+		shot.MeanReflectance += camera.Mean(plane) / 3
+	}
+	var room camera.Darkroom
+	room.Load(&shot)
+	// The margin leaves room for the longest smear.
+	window := s.bounds.Inset(8)
+	colour := image.NewGray(image.Rectangle{Max: window.Size()})
+	picture := image.NewRGBA(colour.Rect)
+	for c, plane := range s.planes {
+		negative, bounds := room.Negative(window)
+		for y := range bounds.Dy() {
+			copy(negative[y*bounds.Dx():][:bounds.Dx()], plane[(bounds.Min.Y+y)*s.bounds.Dx()+bounds.Min.X:])
+		}
+		room.Develop(colour, rng)
+		for i, code := range colour.Pix {
+			picture.Pix[4*i+c], picture.Pix[4*i+3] = code, 255
+		}
+	}
+	return picture
+}
