@@ -147,7 +147,9 @@ func (s *Spectral) smear() Estimate {
 	along := s.fitter.variance(model{smearCos: cos, smearSin: sin})
 	across := s.fitter.variance(model{smearCos: -sin, smearSin: cos})
 	// Error in any direction lengthens a vector, so take that share off.
-	return root(math.Sqrt(max(0, length2*length2-across)), along)
+	// Real ground strays from the model in many cells alike, which the fit
+	// takes for evidence: its errors are twice what it believes.
+	return root(math.Sqrt(max(0, length2*length2-across)), 4*along)
 }
 
 // root is the estimate of a length from that of its square.

@@ -106,14 +106,10 @@ func Rank(ctx context.Context, dir string, repeats int, seed uint64) (Accuracy, 
 }
 
 func try(file string, repeats int, rng *rand.Rand) ([]trial, error) {
-	photograph, err := picture.Read(file)
+	ground, err := readScene(file)
 	if err != nil {
 		return nil, err
 	}
-	if size := photograph.Bounds().Size(); min(size.X, size.Y) < 2*quality.MinSidePx {
-		return nil, fmt.Errorf("%s: a photograph needs at least %d pixels a side", file, 2*quality.MinSidePx)
-	}
-	ground := sceneOf(photograph)
 	var measure quality.Spectral
 	var trials []trial
 	for range repeats {

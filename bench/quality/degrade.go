@@ -1,12 +1,14 @@
 package quality
 
 import (
+	"fmt"
 	"image"
 	"image/draw"
 	"math"
 	"math/rand/v2"
 
 	"harrier/algo/srgb"
+	"harrier/formats/picture"
 	"harrier/worlds/camera"
 	"harrier/worlds/scenario"
 )
@@ -34,9 +36,17 @@ type scene struct {
 	planes [3][]float32
 }
 
-// sceneOf takes a photograph's linear light as reflectance.
-func sceneOf(photograph image.Image) scene {
+// readScene takes a photograph's linear light as reflectance.
+func readScene(file string) (scene, error) {
+	photograph, err := picture.Read(file)
+	if err != nil {
+		return scene{}, err
+	}
+	const leastPx = 96
 	size := photograph.Bounds().Size()
+	if min(size.X, size.Y) < leastPx {
+		return scene{}, fmt.Errorf("%s: a photograph needs at least %d pixels a side", file, leastPx)
+	}
 	rgba := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(rgba, rgba.Rect, photograph, photograph.Bounds().Min, draw.Src)
 	s := scene{bounds: rgba.Rect}
@@ -46,7 +56,7 @@ func sceneOf(photograph image.Image) scene {
 			s.planes[c][i] = srgb.Linear8[rgba.Pix[4*i+c]]
 		}
 	}
-	return s
+	return s, nil
 }
 
 // photograph takes the scene with the simulator's camera, a colour at a time.
@@ -65,7 +75,7 @@ func (s scene) photograph(w weather, rng *rand.Rand) *image.RGBA {
 	// The margin leaves room for the longest smear.
 	window := s.bounds.Inset(8)
 	colour := image.NewGray(image.Rectangle{Max: window.Size()})
-	picture := image.NewRGBA(colour.Rect)
+	taken := image.NewRGBA(colour.Rect)
 	for c, plane := range s.planes {
 		negative, bounds := room.Negative(window)
 		for y := range bounds.Dy() {
@@ -73,8 +83,8 @@ func (s scene) photograph(w weather, rng *rand.Rand) *image.RGBA {
 		}
 		room.Develop(colour, rng)
 		for i, code := range colour.Pix {
-			picture.Pix[4*i+c], picture.Pix[4*i+3] = code, 255
+			taken.Pix[4*i+c], taken.Pix[4*i+3] = code, 255
 		}
 	}
-	return picture
+	return taken
 }

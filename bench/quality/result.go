@@ -1,0 +1,32 @@
+package quality
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+)
+
+// Result is the whole benchmark.
+type Result struct {
+	Accuracy Accuracy `json:"accuracy"`
+	Speed    []Timing `json:"speed"`
+}
+
+// Print writes the result as tables.
+func (r Result) Print(out io.Writer) error {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "Rank correlation with the truth, under smear, haze, automatic exposure and noise together")
+	fmt.Fprintln(w, "form\tsite\tpictures\tblur_px\t(median error)\tTenengrad\ttransmission\t(site held out)\tdark channel")
+	for _, row := range r.Accuracy.Rows {
+		fmt.Fprintf(w, "%s\t%s\t%d\t%.3f\t%.2f px\t%.3f\t%.3f\t%.3f\t%.3f\n", row.Form, row.Site, row.Pictures,
+			row.Blur, row.BlurErrorPx, row.Tenengrad, row.Transmission, row.HeldOut, row.DarkChannel)
+	}
+	fmt.Fprintf(w, "Haze weights that fit these sites best: %.2f\n\n", r.Accuracy.HazeWeights)
+	fmt.Fprintln(w, "Median milliseconds for a raw rgb8 frame")
+	fmt.Fprintln(w, "frame\tmeasure\tpreview\tOpenCV\tratio\tOpenCV, tuned\tratio")
+	for _, t := range r.Speed {
+		fmt.Fprintf(w, "%d×%d\t%.2f\t%.2f\t%.2f\t%.1f×\t%.2f\t%.1f×\n", t.Width, t.Height, t.MeasureMs, t.PreviewMs,
+			t.OpenCVMs, t.OpenCVMs/t.MeasureMs, t.OpenCVTunedMs, t.OpenCVTunedMs/t.MeasureMs)
+	}
+	return w.Flush()
+}
