@@ -31,14 +31,16 @@ func (d *Darkroom) Load(s *Shot) {
 	length := math.Hypot(s.SmearX, s.SmearY)
 	cut := min(1, maxSmearPx/length)
 	x, y := s.SmearX*cut, s.SmearY*cut
-	d.shot, d.margin = s, int(math.Ceil(2.7*s.OpticsSigmaPx+max(math.Abs(x), math.Abs(y))/2))
+	// The negative holds means over pixels, which have 1/12 of the blur's variance already.
+	sigma := math.Sqrt(max(s.OpticsSigmaPx*s.OpticsSigmaPx-1.0/12, 0.04))
+	d.shot, d.margin = s, int(math.Ceil(3*sigma+max(math.Abs(x), math.Abs(y))/2))
 	side := 2*d.margin + 1
 	d.kernel = zeroed(d.kernel, side*side)
-	steps := int(3*length*cut) + 2
+	steps := int(2*length*cut) + 2
 	for step := range steps {
 		along := (float64(step)+0.5)/float64(steps) - 0.5
-		d.across = gaussian(d.across, d.margin, along*x, s.OpticsSigmaPx)
-		d.down = gaussian(d.down, d.margin, along*y, s.OpticsSigmaPx)
+		d.across = gaussian(d.across, d.margin, along*x, sigma)
+		d.down = gaussian(d.down, d.margin, along*y, sigma)
 		for row, weight := range d.down {
 			axpy(weight, d.across, d.kernel[row*side:][:side])
 		}

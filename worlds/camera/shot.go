@@ -42,11 +42,16 @@ type Shot struct {
 	MeanReflectance float64
 }
 
+// Expose is what automatic exposure chooses in that light.
+func (m Model) Expose(lightLux float64) (exposureS, gain float64) {
+	gain = max(1, min(maxGain, luxSeconds/lightLux/heldExposureS))
+	return max(1, m.Slowdown) * luxSeconds / lightLux / gain, gain
+}
+
 // Shoot exposes a photograph, drawing the airframe's shake from rng.
 func (m Model) Shoot(state flight.State, w scenario.Weather, rng *rand.Rand) Shot {
 	s := Shot{Model: m, State: state, Transmission: math.Exp(-3 * state.HeightM / w.VisibilityM)}
-	s.Gain = max(1, min(maxGain, luxSeconds/w.LightLux/heldExposureS))
-	s.ExposureS = max(1, m.Slowdown) * luxSeconds / w.LightLux / s.Gain
+	s.ExposureS, s.Gain = m.Expose(w.LightLux)
 	shakeMps := state.HeightM * (0.01*w.WindMps + 0.002*state.SpeedMps())
 	right, back := s.toPicture(state.Velocity.X, state.Velocity.Y)
 	s.SmearX = s.ExposureS * (right + shakeMps*rng.NormFloat64()/s.resolutionM())

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/blas/blas32"
+
 	"harrier/algo/srgb"
 	"harrier/formats/picture"
 )
@@ -20,13 +22,15 @@ const (
 	maxPhotographs = 64
 	maxTileSide    = 512
 	minTileSide    = 32
+	midGrey        = 0.18
 )
 
 // photographs lays square cuttings at random, each upright or transposed.
 type photographs struct{ tiles []texture }
 
 // Photographs tiles the ground from the JPEG and PNG files in a folder and its
-// subfolders, taking their linear luminance as reflectance.
+// subfolders. A photograph gives reflectance only up to a factor, which its
+// camera's exposure chose, so the folder's mean is set to mid-grey.
 func Photographs(dir string) (Ground, error) {
 	files, err := picturesIn(dir)
 	if err != nil {
@@ -49,11 +53,19 @@ func Photographs(dir string) (Ground, error) {
 		side = min(side, own)
 		cuttings = append(cuttings, cut(img, own)...)
 	}
-	p := &photographs{}
-	for _, whole := range cuttings {
+	var mean float32
+	for i, whole := range cuttings {
 		tile := newRaster(side)
 		for row := range side {
 			copy(tile.pix[row*side:][:side], whole.pix[row*whole.side():])
+		}
+		cuttings[i] = tile
+		mean += blas32.Implementation().Sasum(len(tile.pix), tile.pix, 1) / float32(len(tile.pix)*len(cuttings))
+	}
+	p := &photographs{}
+	for _, tile := range cuttings {
+		for i, luminance := range tile.pix {
+			tile.pix[i] = min(1, luminance*midGrey/max(mean, 1e-3))
 		}
 		p.tiles = append(p.tiles, newTexture(tile, TexelM))
 	}
