@@ -100,6 +100,9 @@ func (m *Map) LeftM2() float64 {
 	return total * m.ColumnM
 }
 
+// TotalM2 is the whole area.
+func (m *Map) TotalM2() float64 { return m.totalM2 }
+
 // Covered is the share of the area that is covered, from 0 to 1.
 func (m *Map) Covered() float64 { return 1 - m.LeftM2()/m.totalM2 }
 

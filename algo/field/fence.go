@@ -47,14 +47,19 @@ func (f Fence) Contains(p orb.Point) bool {
 func (f Fence) Nearest(p orb.Point) orb.Point {
 	nearest, least := orb.Point{math.Inf(1), math.Inf(1)}, math.Inf(1)
 	for a, b := range f.Sides() {
-		dx, dy := b[0]-a[0], b[1]-a[1]
-		t := min(1, max(0, ((p[0]-a[0])*dx+(p[1]-a[1])*dy)/(dx*dx+dy*dy)))
-		q := orb.Point{a[0] + t*dx, a[1] + t*dy}
+		q := NearestOnSegment(a, b, p)
 		if d := planar.DistanceSquared(p, q); d < least {
 			nearest, least = q, d
 		}
 	}
 	return nearest
+}
+
+// NearestOnSegment returns the point between a and b that is nearest to p.
+func NearestOnSegment(a, b, p orb.Point) orb.Point {
+	dx, dy := b[0]-a[0], b[1]-a[1]
+	t := min(1, max(0, ((p[0]-a[0])*dx+(p[1]-a[1])*dy)/(dx*dx+dy*dy)))
+	return orb.Point{a[0] + t*dx, a[1] + t*dy}
 }
 
 // ClearanceM is the distance from p to the fence, negative outside it.
