@@ -1,0 +1,90 @@
+package experts
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	// SeedRows is the length of the stretch on which a new expert starts.
+	SeedRows = 30
+	// minGain is the least fall in the log of the squared error that shows a new context.
+	minGain = 0.1
+	// A trial begins with a few steps in which densities are raised to a power
+	// below 1, so that rows can still change hands (deterministic annealing).
+	annealSteps = 3
+	annealPower = 0.25
+	trialSteps  = 2
+)
+
+// Grow tries one more expert, started on the stretch of d that pass shows to be
+// worst explained. It keeps that expert, and reports true, only if the causal
+// forecasts improve by more than its weights could by chance (Akaike's
+// criterion), and by more than further fitting of the present experts gives.
+//
+// The test is on squared error, not likelihood: an expert that only marks the
+// quiet rows of a context raises the likelihood, but is no new context.
+func (m *Mixture) Grow(d Data, pass *Pass) bool {
+	rows := len(d.Y)
+	if rows < SeedRows {
+		return false
+	}
+	grown := Mixture{Panel: m.Panel.Clone(), Gate: NewMarkov(len(m.Members) + 1)}
+	grown.Members = append(grown.Members, m.newcomer(d, pass))
+	trial := NewPass(rows, len(grown.Members))
+	for range annealSteps {
+		grown.Run(annealed{grown.Gate}, d, trial)
+		grown.Learn(d, trial)
+	}
+	after := grown.Fit(d, trialSteps).MeanSquaredError(d)
+
+	needed := max(2*float64(m.Form.Size())/float64(rows), minGain)
+	beats := func(rival *Pass) bool {
+		return math.Log((rival.MeanSquaredError(d)+minVariance)/(after+minVariance)) > needed
+	}
+	if !beats(pass) || !beats(m.Fit(d, annealSteps+trialSteps)) {
+		return false
+	}
+	*m = grown
+	return true
+}
+
+// newcomer fits a copy of the expert that holds the worst stretch to that stretch alone.
+func (m *Mixture) newcomer(d Data, pass *Pass) Member {
+	from := worstStretch(d, pass)
+	holder := floats.MaxIdx(pass.Share[from+SeedRows/2])
+	alone := Mixture{Panel: m.Panel.Clone(), Gate: NewMarkov(1)}
+	alone.Members, alone.Noise.Shape = alone.Members[holder:holder+1], [3]float64{}
+	alone.Fit(Data{d.X[from:][:SeedRows], d.Y[from:][:SeedRows]}, 3)
+	member := alone.Members[0]
+	// So few rows understate the variance, and would keep other rows away.
+	member.Variance = max(member.Variance, pass.MeanSquaredError(d))
+	return member
+}
+
+// worstStretch returns the first of the SeedRows rows with the largest error.
+func worstStretch(d Data, pass *Pass) int {
+	from, sum, worst := 0, 0.0, 0.0
+	for t := range d.Y {
+		sum += pass.SquaredError(d, t)
+		if t >= SeedRows {
+			sum -= pass.SquaredError(d, t-SeedRows)
+		}
+		if t >= SeedRows-1 && sum > worst {
+			from, worst = t-SeedRows+1, sum
+		}
+	}
+	return from
+}
+
+type annealed struct{ Markov }
+
+func (g annealed) Weigh(d Data, p *Pass) {
+	for _, row := range p.Density {
+		for j := range row {
+			row[j] = math.Pow(row[j], annealPower)
+		}
+	}
+	g.Markov.Weigh(d, p)
+}
