@@ -59,7 +59,8 @@ type Learner struct {
 	owed         int // evaluations that Change has spent ahead of Work
 
 	model     Model
-	anchor    Model // the model at the last restart
+	anchor    Model // the fit to the context of the last restart
+	drifted   bool  // whether a change has been let pass since
 	optimiser genetic.Optimiser
 	running   *fuzzy.Engine
 	expected  tally // the running rules' payoffs in the model
@@ -101,13 +102,14 @@ func (l *Learner) Counts() Counts { return l.counts }
 // Work plays so many episodes in the model, and reports whether that changed
 // the running rules. How the work is divided among calls makes no difference.
 func (l *Learner) Work(evaluations int) (promoted bool) {
-	paid := min(l.owed, evaluations)
-	l.owed -= paid
 	before := l.running
-	for i := paid; i < evaluations && l.optimiser != nil; i++ {
-		if len(l.trials) > 0 {
+	for i := 0; i < evaluations && l.optimiser != nil; i++ {
+		switch {
+		case len(l.trials) > 0:
 			l.stepTrial()
-		} else if l.optimiser.Step(l.payoff) {
+		case l.owed > 0:
+			l.owed--
+		case l.optimiser.Step(l.payoff):
 			l.counts.Generations++
 			l.challenge(l.optimiser.Ranked()[0])
 		}
@@ -119,7 +121,9 @@ func (l *Learner) Work(evaluations int) (promoted bool) {
 // Learning carries on where it was. It does nothing before the first restart.
 func (l *Learner) Refine(model Model) {
 	if l.model != nil {
-		l.model = model
+		if l.model = model; !l.drifted {
+			l.anchor = model
+		}
 		l.expected.fade()
 	}
 }

@@ -16,6 +16,7 @@ import (
 // The test plays up to 64 episodes, which Work then leaves out.
 func (l *Learner) Change(model Model, now time.Time) (restarted bool, err error) {
 	if l.optimiser != nil && !l.matters(model, now) {
+		l.drifted = true
 		l.Refine(model)
 		return false, nil
 	}
@@ -72,7 +73,7 @@ func (l *Learner) Restart(model Model, now time.Time) error {
 	}
 	l.Close()
 	l.model, l.anchor, l.optimiser = model, model, optimiser
-	l.expected, l.watch, l.trials, l.settled = tally{}, watch{}, nil, false
+	l.expected, l.watch, l.trials, l.settled, l.drifted = tally{}, watch{}, nil, false, false
 	l.counts.Restarts++
 	// The nearest case is tried at once, without waiting for a generation.
 	if len(recalled) > 0 {

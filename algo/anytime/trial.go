@@ -48,7 +48,7 @@ func (l *Learner) stepTrial() {
 	case t.lead.n < fewestPairs:
 		return
 	case t.lead.mean > winningErrors*t.lead.standardError():
-		l.running, l.expected, l.watch = t.challenger, t.payoffs, watch{}
+		l.running, l.expected = t.challenger, t.payoffs
 		l.counts.Promotions++
 	case t.lead.mean > 0 && t.lead.n < mostPairs:
 		return

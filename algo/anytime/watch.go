@@ -3,7 +3,12 @@ package anytime
 import "math"
 
 // watch is a two-sided CUSUM of actual less expected payoff.
-type watch struct{ above, below float64 }
+type watch struct {
+	above, below float64
+	// recent is a fading mean of that gap, and known is the part of it that has
+	// been reported. A model that is always a little off surprises only once.
+	recent, known float64
+}
 
 // Expected is the running rules' mean payoff in the model. It is not known
 // until they have played a few episodes there.
@@ -11,23 +16,24 @@ func (l *Learner) Expected() (payoff float64, known bool) {
 	return l.expected.mean, l.expected.n >= fewestPairs
 }
 
-// Surprised takes a payoff that the running rules earned in the world, and
+// surprised takes a payoff that the running rules earned in the world, and
 // reports when such payoffs have kept away from what the model expects, either
-// way. The model is then out of date, though its parameters may look steady:
-// fit it again to recent observations, and call Change.
-func (l *Learner) Surprised(actual float64) bool {
+// way. The model may then be out of date, though its parameters look steady.
+func (l *Learner) surprised(actual float64) bool {
 	expected, known := l.Expected()
-	if !known || math.IsNaN(actual) {
+	if !known || !(math.Abs(actual) < math.Inf(1)) {
 		return false
 	}
+	w := &l.watch
+	w.recent += (actual - expected - w.recent) / 3
 	// The unit is the gap that goes unremarked. No one episode counts for
 	// more than two units beyond it, so an alarm takes at least four.
 	unit := max(l.config.Tolerance*math.Abs(expected), l.expected.deviation()+l.expected.standardError(), math.SmallestNonzeroFloat64)
-	gap := max(-3, min((actual-expected)/unit, 3))
-	l.watch = watch{max(0, l.watch.above+gap-1), max(0, l.watch.below-gap-1)}
-	if max(l.watch.above, l.watch.below) < 7 {
+	gap := max(-3, min((actual-expected-w.known)/unit, 3))
+	w.above, w.below = max(0, w.above+gap-1), max(0, w.below-gap-1)
+	if max(w.above, w.below) < 7 {
 		return false
 	}
-	l.watch = watch{}
+	w.above, w.below, w.known = 0, 0, w.recent
 	return true
 }

@@ -3,31 +3,43 @@ package genetic
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"harrier/algo/fuzzy"
 )
 
 // moveTerm moves each point of one of v's terms by a step, given as a share of
-// v's range. A fixed variable stays as it is, and so does a term that would
-// become invalid or turn its meaning round.
+// v's range. A width or slope is scaled instead.
 func moveTerm(v fuzzy.Variable, index int, steps []float64, output bool) {
+	t := v.Terms[index]
+	for i, step := range steps {
+		if isWidth(t, i) {
+			t.Points[i] *= math.Exp(3 * step)
+		} else {
+			t.Points[i] += step * (v.Max - v.Min)
+		}
+	}
+	setTerm(v, index, t, output)
+}
+
+func isWidth(t fuzzy.Term, point int) bool {
+	return point == 1 && (t.Shape == fuzzy.Gaussian || t.Shape == fuzzy.Sigmoid)
+}
+
+// setTerm gives one of v's terms new points, in an order that keeps its meaning.
+// A fixed variable stays as it is, and so does a term that would become invalid.
+func setTerm(v fuzzy.Variable, index int, t fuzzy.Term, output bool) {
 	if v.Fixed {
 		return
 	}
-	old, span := v.Terms[index], v.Max-v.Min
-	t := old
-	points := t.Points[:len(steps)]
-	// Rounding to about a thousandth of the range keeps learned rules readable.
-	decimals := 3 - int(math.Floor(math.Log10(span)))
-	for i, step := range steps {
-		switch {
-		case step == 0:
-		case i == 1 && (t.Shape == fuzzy.Gaussian || t.Shape == fuzzy.Sigmoid):
-			width := points[i] * math.Exp(3*step)
-			points[i], _ = strconv.ParseFloat(strconv.FormatFloat(width, 'g', 4, 64), 64)
-		default:
-			points[i] = round(points[i]+step*span, decimals)
+	old, points := v.Terms[index], t.Points[:t.Shape.Points()]
+	for i, x := range points {
+		scale := v.Max - v.Min
+		if isWidth(t, i) {
+			scale = math.Abs(x)
+		}
+		// Rounding to about a thousandth keeps learned rules readable.
+		if x != old.Points[i] {
+			points[i] = round(x, 3-int(math.Floor(math.Log10(scale))))
 		}
 	}
 	switch t.Shape {

@@ -96,11 +96,11 @@ var operators = []struct {
 	rate, prefers float64
 	apply         func(c *child, rule int)
 }{
-	{0.48, 0, (*child).creep},
+	{0.40, 0, (*child).creep},
 	{0.12, 0, (*child).reweigh},
 	{0.15, -1, (*child).redirect},
-	{0.12, -1, (*child).specialise},
-	{0.06, 1, (*child).generalise},
+	{0.18, -1, (*child).specialise},
+	{0.08, 1, (*child).generalise},
 	{0.07, -1, (*child).drop},
 }
 
@@ -153,6 +153,51 @@ func (c *child) creep(i int) {
 		floats.AddConst(step, steps)
 	}
 	moveTerm(v, clause.Term, steps, output)
+}
+
+// shake moves all the terms that firing rules use, each by a step of its own.
+// Gains often need several terms to move together.
+func (c *child) shake() {
+	spread := 0.03 * math.Pow(6, c.random.Float64())
+	c.eachTermInUse(func(v fuzzy.Variable, _, term int, output bool) {
+		steps := make([]float64, v.Terms[term].Shape.Points())
+		for i := range steps {
+			steps[i] = spread * c.random.NormFloat64()
+		}
+		moveTerm(v, term, steps, output)
+	})
+}
+
+// blend moves the terms in use to their mean over the parents. Under noise, that
+// is a better guess than any one of them.
+func (c *child) blend(parents []*member) {
+	c.eachTermInUse(func(v fuzzy.Variable, variable, term int, output bool) {
+		mean := v.Terms[term]
+		mean.Points = [4]float64{}
+		for _, p := range parents {
+			theirs := p.engine.Base().Inputs
+			if output {
+				theirs = p.engine.Base().Outputs
+			}
+			floats.AddScaled(mean.Points[:], 1/float64(len(parents)), theirs[variable].Terms[term].Points[:])
+		}
+		setTerm(v, term, mean, output)
+	})
+}
+
+func (c *child) eachTermInUse(visit func(v fuzzy.Variable, variable, term int, output bool)) {
+	var visited [2][fuzzy.MaxVariables][fuzzy.MaxTerms]bool
+	variables := [2][]fuzzy.Variable{c.base.Inputs, c.base.Outputs}
+	for i, rule := range c.base.Rules {
+		for side, clauses := range [2][]fuzzy.Clause{rule.If, rule.Then} {
+			for _, clause := range clauses {
+				if done := &visited[side][clause.Variable][clause.Term]; !*done && !c.credit[i].silent() {
+					*done = true
+					visit(variables[side][clause.Variable], clause.Variable, clause.Term, side == 1)
+				}
+			}
+		}
+	}
 }
 
 func (c *child) reweigh(i int) {

@@ -76,7 +76,8 @@ func (s *samuel) Step(payoff Payoff) bool {
 	return true
 }
 
-// breed keeps the best quarter, and replaces the rest with their children.
+// breed keeps the best quarter, and replaces the rest with their children:
+// their blend, some whose terms are shaken, and some whose rules are changed.
 func (s *samuel) breed() {
 	s.ranked = make([]*fuzzy.Base, len(s.members))
 	for i, m := range s.members {
@@ -86,11 +87,18 @@ func (s *samuel) breed() {
 	pick := func() *member { return parents[min(s.Random.IntN(len(parents)), s.Random.IntN(len(parents)))] }
 	for i := len(parents); i < len(s.members); i++ {
 		c := pick().child(s.Random, s.MaxRules)
-		if s.Random.Float64() < crossoverRate {
-			c.cross(pick())
+		switch {
+		case i == len(parents):
+			c.blend(parents)
+		case s.Random.IntN(2) == 0:
+			c.shake()
+		default:
+			if s.Random.Float64() < crossoverRate {
+				c.cross(pick())
+			}
+			c.reinforce()
+			c.mutate()
 		}
-		c.reinforce()
-		c.mutate()
 		// A child that is not a valid base leaves the elder in its place.
 		if engine, err := c.base.Bind(s.Inputs, s.Outputs); err == nil {
 			s.members[i] = &member{engine: engine, credit: c.credit}

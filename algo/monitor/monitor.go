@@ -36,7 +36,7 @@ const Default = "ranks"
 func init() {
 	// Each threshold gives fewer than one false alarm in 10,000 independent
 	// Gaussian samples. Only Ranks keeps to that on other series.
-	Detectors.Register(Default, func(smallest []float64) Detector { return New(Ranks, 9.6, smallest) })
+	Detectors.Register(Default, func(smallest []float64) Detector { return New(Ranks, 9.8, smallest) })
 	Detectors.Register("window", func(smallest []float64) Detector { return New(Window, 9.5, smallest) })
 	Detectors.Register("page-hinkley", func(smallest []float64) Detector { return New(PageHinkley, 9, smallest) })
 }

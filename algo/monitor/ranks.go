@@ -22,11 +22,11 @@ const warmUp = 30
 // kinds lists the changes looked for: a step, in standard deviations of the
 // series, or a factor on the variance. The weights add up to 1.
 var kinds = [...]struct{ step, variance, weight float64 }{
-	{0.5, 1, 0.05}, {-0.5, 1, 0.05},
-	{1, 1, 0.27}, {-1, 1, 0.27},
-	{2, 1, 0.09}, {-2, 1, 0.09},
-	{4, 1, 0.02}, {-4, 1, 0.02},
-	{0, 4, 0.11}, {0, 0.25, 0.03},
+	{0.5, 1, 0.02}, {-0.5, 1, 0.02},
+	{1, 1, 0.34}, {-1, 1, 0.34},
+	{2, 1, 0.06}, {-2, 1, 0.06},
+	{4, 1, 0.01}, {-4, 1, 0.01},
+	{0, 4, 0.13}, {0, 0.25, 0.01},
 }
 
 type ranks struct {

@@ -72,7 +72,15 @@ func (r *reference) errorAt(values, dither []float64, i int) float64 {
 func (r *reference) score(values, dither []float64) (z float64, varied bool) {
 	e := r.errorAt(values, dither, len(values)-1)
 	rank, _ := slices.BinarySearch(r.errors, e)
-	return distuv.UnitNormal.Quantile((float64(rank) + 0.5) / float64(len(r.errors)+1)), r.quantum > 0 || e != 0
+	// A rank stands for the middle of its share of the distribution. The
+	// outermost shares have no far side, and most of a change lies deep in them.
+	place := float64(rank) + 0.5
+	if rank == 0 {
+		place -= 0.3
+	} else if rank == len(r.errors) {
+		place += 0.3
+	}
+	return distuv.UnitNormal.Quantile(place / float64(len(r.errors)+1)), r.quantum > 0 || e != 0
 }
 
 // burg fits an autoregressive predictor to a series of mean 0 by Burg's method,
