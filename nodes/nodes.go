@@ -1,0 +1,57 @@
+// Package nodes lists Harrier's nodes by name. Each is a package below this one.
+package nodes
+
+import (
+	"fmt"
+	"strings"
+
+	"harrier/ros"
+	"harrier/ros/param"
+)
+
+// Node is a kind of node that can be started.
+type Node struct {
+	Name string
+	// Doc says in a sentence what it does.
+	Doc string
+	New func(*ros.Node) error
+	// Params holds a value of each struct that it may declare.
+	Params []any
+}
+
+// All lists the nodes in the order in which data flows. A program may append
+// its own from init.
+var All = []Node{
+	// quality
+
+	// value
+
+	// planner
+
+	// anytime
+
+	// guide
+
+	// vehicle
+}
+
+// Find returns the node of that name.
+func Find(name string) (Node, error) {
+	var names []string
+	for _, n := range All {
+		if n.Name == name {
+			return n, nil
+		}
+		names = append(names, n.Name)
+	}
+	return Node{}, fmt.Errorf("unknown node %q: the nodes are %s", name, strings.Join(names, ", "))
+}
+
+// Parameters lists every node's parameters, for ros.Options.Known.
+func Parameters() []param.Spec {
+	structs := []any{ros.Common{}}
+	for _, n := range All {
+		structs = append(structs, n.Params...)
+	}
+	return param.Describe(structs...)
+}
