@@ -27,3 +27,6 @@ var Linear8 = func() (table [256]float32) {
 	}
 	return table
 }()
+
+// Luminance weighs linear red, green and blue as ITU-R BT.709 does.
+func Luminance[T float32 | float64](r, g, b T) T { return 0.2126*r + 0.7152*g + 0.0722*b }
