@@ -60,7 +60,7 @@ func New(area orb.MultiPolygon, fence Fence) (*Field, error) {
 		for _, corner := range f.Hull() {
 			padded = append(padded, Circle(corner, MarginM, 8)...)
 		}
-		f.Fence.Inclusions = []orb.Ring{hull(padded)}
+		f.Fence.Inclusions = []orb.Ring{Hull(padded)}
 	}
 	return f, nil
 }
@@ -78,7 +78,7 @@ func Rectangle(widthM, lengthM float64) (*Field, error) {
 func (f *Field) Contains(p orb.Point) bool { return planar.MultiPolygonContains(f.Area, p) }
 
 // Hull is the area's convex hull.
-func (f *Field) Hull() orb.Ring { return hull(slices.Concat(slices.Concat(f.Area...)...)) }
+func (f *Field) Hull() orb.Ring { return Hull(slices.Concat(slices.Concat(f.Area...)...)) }
 
 // AreaM2 is the area to survey. Ground in several parts counts once.
 func (f *Field) AreaM2() float64 {

@@ -21,6 +21,27 @@ func Circle(centre orb.Point, radiusM float64, corners int) orb.Ring {
 	return ring
 }
 
+// Corridor is the ground within half a width of a line, cut square at its two
+// ends. Its parts overlap.
+func Corridor(line orb.LineString, widthM float64) orb.MultiPolygon {
+	var parts orb.MultiPolygon
+	var joint []orb.Point // the end of the part before, which fills the bend
+	line = slices.Compact(line)
+	for i := 1; i < len(line); i++ {
+		a, b := line[i-1], line[i]
+		side := Rotate(orb.Point{0, widthM / 2}, math.Atan2(b[1]-a[1], b[0]-a[0]))
+		across := func(p orb.Point) []orb.Point {
+			return []orb.Point{{p[0] + side[0], p[1] + side[1]}, {p[0] - side[0], p[1] - side[1]}}
+		}
+		parts = append(parts, orb.Polygon{Hull(slices.Concat(across(a), across(b)))})
+		if bend := Hull(append(joint, across(a)...)); planar.Area(bend) > 2*leastAreaM2 {
+			parts = append(parts, orb.Polygon{bend})
+		}
+		joint = across(b)
+	}
+	return parts
+}
+
 // Rotate turns a point anticlockwise about the origin.
 func Rotate(p orb.Point, angle float64) orb.Point {
 	sin, cos := math.Sincos(angle)
@@ -106,8 +127,9 @@ func crosses(a, b, c, d orb.Point) bool {
 	return turn(a, b, c)*turn(a, b, d) < rounding && turn(c, d, a)*turn(c, d, b) < rounding
 }
 
-// hull is Andrew's monotone chain. It reorders points.
-func hull(points []orb.Point) orb.Ring {
+// Hull is the closed convex hull of some points, by Andrew's monotone chain.
+// It reorders them.
+func Hull(points []orb.Point) orb.Ring {
 	slices.SortFunc(points, func(a, b orb.Point) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
 	var ring orb.Ring
 	for range 2 {
@@ -121,5 +143,5 @@ func hull(points []orb.Point) orb.Ring {
 		ring = ring[:len(ring)-1]
 		slices.Reverse(points)
 	}
-	return append(ring, ring[0])
+	return append(ring, points[0])
 }

@@ -61,7 +61,7 @@ func (s *Survey) observe(state flight.State, goal flight.Setting) {
 	}
 	s.state = state
 	s.goal = flight.Setting{
-		SpeedMps:  clamp(goal.SpeedMps, limits.MinSpeedMps, limits.MaxSpeedMps),
+		SpeedMps:  clamp(min(goal.SpeedMps, s.config.OverlapSpeedMps(state.HeightM)), limits.MinSpeedMps, limits.MaxSpeedMps),
 		AltitudeM: clamp(goal.AltitudeM, limits.MinAltitudeM, limits.MaxAltitudeM),
 	}
 	// Behind a first-order lag, this point moves at exactly the commanded

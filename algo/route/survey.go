@@ -40,6 +40,11 @@ func (c *Config) swath(heightM float64) swath {
 	return swath{across * (1 - side), along * (1 - forward), across * side / 2, along * forward / 2}
 }
 
+// OverlapSpeedMps is the fastest speed that keeps the forward overlap at a height.
+func (c *Config) OverlapSpeedMps(heightM float64) float64 {
+	return c.swath(heightM).alongM / c.Camera.PeriodS
+}
+
 // Phase is what the aircraft is doing.
 type Phase int
 
