@@ -2,6 +2,7 @@ package experts
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -37,17 +38,41 @@ func (m *Mixture) Grow(d Data, pass *Pass) bool {
 		grown.Run(annealed{grown.Gate}, d, trial)
 		grown.Learn(d, trial)
 	}
-	after := grown.Fit(d, trialSteps).MeanSquaredError(d)
-
-	needed := max(2*float64(m.Form.Size())/float64(rows), minGain)
-	beats := func(rival *Pass) bool {
-		return math.Log((rival.MeanSquaredError(d)+minVariance)/(after+minVariance)) > needed
-	}
-	if !beats(pass) || !beats(m.Fit(d, annealSteps+trialSteps)) {
+	trial = grown.Fit(d, trialSteps)
+	if !m.earnsPlace(d, trial, pass) || !m.earnsPlace(d, trial, m.Fit(d, annealSteps+trialSteps)) {
 		return false
 	}
 	*m = grown
 	return true
+}
+
+// Shrink drops the expert that is missed least, if the others can do its work,
+// and reports whether it did. Growth leaves such an expert behind when an early
+// one had settled between two contexts. The later experts move up a place.
+func (m *Mixture) Shrink(d Data) bool {
+	if len(m.Members) < 3 {
+		return false
+	}
+	var best Mixture
+	least := math.Inf(1)
+	for j := range m.Members {
+		rest := Mixture{Panel: m.Panel.Clone(), Gate: NewMarkov(len(m.Members) - 1)}
+		rest.Members = slices.Delete(rest.Members, j, j+1)
+		if e := rest.Fit(d, 0).MeanSquaredError(d); e < least {
+			best, least = rest, e
+		}
+	}
+	if best.Members == nil || m.earnsPlace(d, m.Fit(d, 0), best.Fit(d, trialSteps)) {
+		return false
+	}
+	*m = best
+	return true
+}
+
+// earnsPlace compares passes with and without one more expert.
+func (m *Mixture) earnsPlace(d Data, with, without *Pass) bool {
+	gain := math.Log((without.MeanSquaredError(d) + minVariance) / (with.MeanSquaredError(d) + minVariance))
+	return gain > max(2*float64(m.Form.Size())/float64(len(d.Y)), minGain)
 }
 
 // newcomer fits a copy of the expert that holds the worst stretch to that stretch alone.

@@ -13,7 +13,7 @@ import (
 const settled = 1e-3
 
 // Mixture is a panel under the causal gate, with as many experts as its data
-// has contexts. An expert keeps its place in the panel for good.
+// has contexts. Only Shrink changes an expert's place in the panel.
 type Mixture struct {
 	Panel
 	Gate Markov `json:"gate"`

@@ -45,6 +45,8 @@ func Train(log []Step, s Settings, rng *rand.Rand) (*Model, error) {
 		}
 		pass = m.Mixture.Fit(data, fitSteps)
 	}
+	for m.Mixture.Shrink(data) {
+	}
 	m.conclude(data, fitSteps)
 	return m, m.Restore()
 }
