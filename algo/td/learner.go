@@ -47,6 +47,9 @@ func (l *Learner) Configure(s Settings) {
 // Gamma is the discount of the present forecasts.
 func (l *Learner) Gamma() float64 { return l.tracker.model.Gamma }
 
+// Known is the number of steps on which the present forecasts rest.
+func (l *Learner) Known() int { return len(l.tracker.model.Steps) }
+
 // Forecast returns the value of a state, given the steps so far. The next call
 // reuses the estimate.
 func (l *Learner) Forecast(state []float64) *Estimate { return l.tracker.Forecast(state) }

@@ -67,10 +67,10 @@ func scales(steps []Step) (state []Scale, reward Scale) {
 		for t, step := range steps {
 			column[t] = step.State[i]
 		}
-		state = append(state, ScaleOf(column))
+		state = append(state, stateScale(column))
 	}
 	for t, step := range steps {
 		column[t] = step.Reward
 	}
-	return state, ScaleOf(column)
+	return state, rewardScale(column)
 }
