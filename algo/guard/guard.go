@@ -58,9 +58,15 @@ func (g *Guard) Configure(config Config) error {
 }
 
 // Reset lifts a stop for low visibility and forgets earlier descents and
-// requests. It is for an operator who starts again or hands over control.
+// requests. It is for an operator who starts again.
 func (g *Guard) Reset() {
 	*g = Guard{config: g.config, pictures: g.pictures, heldM: g.heldM}
+}
+
+// TakeOver forgets earlier descents and requests, and the altitude to hold. It
+// is for when someone else has been flying.
+func (g *Guard) TakeOver() {
+	*g = Guard{config: g.config, pictures: g.pictures, stopped: g.stopped, heldM: math.NaN()}
 }
 
 // Stopped reports whether low visibility has stopped the survey.

@@ -23,6 +23,9 @@ type Tracker struct {
 	ground  ground
 	history history
 
+	twist   msgs.Vector3
+	twistAt time.Time
+
 	skew    time.Duration // the node's clock less the odometry's
 	newest  time.Time     // the latest stamp
 	heardAt time.Time
@@ -46,6 +49,18 @@ func (t *Tracker) patienceS() float64 { return guard.MissedPeriods * t.params.Pe
 // Odometry takes a message that has just arrived.
 func (t *Tracker) Odometry(now time.Time, m *msgs.Odometry) {
 	t.update(now, m.Header.Stamp, &m.Pose.Pose, m.Twist.Twist.Linear)
+}
+
+// Twist takes the velocity that goes with the next poses.
+func (t *Tracker) Twist(now time.Time, m *msgs.TwistStamped) {
+	t.twist, t.twistAt = m.Twist.Linear, now
+}
+
+// Pose takes a pose that has just arrived. Without a recent twist it counts as missed.
+func (t *Tracker) Pose(now time.Time, m *msgs.PoseStamped) {
+	if !guard.Stale(now, t.twistAt, t.params.PeriodS) {
+		t.update(now, m.Header.Stamp, &m.Pose, t.twist)
+	}
 }
 
 func (t *Tracker) update(now time.Time, stamp msgs.Time, pose *msgs.Pose, linear msgs.Vector3) {
@@ -76,7 +91,7 @@ func (t *Tracker) update(now time.Time, stamp msgs.Time, pose *msgs.Pose, linear
 			t.ground.bridge(t.trusted, t.runStart)
 		}
 	}
-	s.HeightM, s.HeightValid = s.Position.Z-t.ground.levelM, t.ground.problem(now, t.params) == ""
+	s.HeightM, s.HeightValid = s.Position.Z+t.params.OriginM-t.ground.levelM, t.ground.problem(now, t.params) == ""
 	t.trusted, t.trustedAt, t.upright, t.doubted, t.fault = s, now, upright, false, ""
 	t.history.add(s)
 }
@@ -122,7 +137,7 @@ func (t *Tracker) Range(now time.Time, m *msgs.Range) {
 	}
 	t.ground.ranged = true
 	if s, ok := t.State(now); ok {
-		t.ground.measure(now, m, s.Position.Z, t.upright)
+		t.ground.measure(now, m, s.Position.Z+t.params.OriginM, t.upright)
 	}
 }
 
@@ -149,6 +164,10 @@ func (t *Tracker) Problem(now time.Time) string {
 	switch {
 	case ok:
 		return t.ground.problem(now, t.params)
+	case t.params.Source == "pose_twist" && guard.Stale(now, t.twistAt, t.params.PeriodS):
+		return "waiting for velocities on topic twist"
+	case t.params.Source == "pose_twist" && t.heardAt.IsZero():
+		return "waiting for poses on topic pose"
 	case t.heardAt.IsZero():
 		return "waiting for odometry on topic odom"
 	case t.fault == "" || guard.Stale(now, t.heardAt, t.params.PeriodS):

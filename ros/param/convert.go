@@ -22,7 +22,7 @@ func (s Spec) Allowed() string {
 		t, text = t.Elem(), "a list, each "
 	}
 	switch zero := reflect.Zero(t); {
-	case s.Choices != nil:
+	case len(s.Choices) > 0:
 		return text + "one of " + strings.Join(s.Choices, ", ")
 	case t.Kind() == reflect.Bool:
 		return text + "true or false"
@@ -87,7 +87,7 @@ func (s Spec) setScalar(to reflect.Value, value any) bool {
 			text = s.Choices[i]
 		}
 		to.SetString(text)
-		return i >= 0 || s.Choices == nil
+		return i >= 0 || len(s.Choices) == 0
 	}
 	x, err := strconv.ParseFloat(word, 64)
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) || s.Range != nil && (x < s.Range[0] || x > s.Range[1]) {

@@ -78,7 +78,7 @@ func (s Spec) Descriptor() msgs.ParameterDescriptor {
 		d.FloatingPointRange = []msgs.FloatingPointRange{{FromValue: s.Range[0], ToValue: s.Range[1]}}
 	case s.Range != nil && d.Type == msgs.ParameterInteger:
 		d.IntegerRange = []msgs.IntegerRange{{FromValue: int64(s.Range[0]), ToValue: int64(s.Range[1]), Step: 1}}
-	case s.Range != nil || s.Choices != nil:
+	case s.Range != nil || len(s.Choices) > 0:
 		d.AdditionalConstraints = s.Allowed()
 	}
 	return d
