@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"harrier/nodes/vehicle"
 	"harrier/ros"
 	"harrier/ros/param"
 )
@@ -32,7 +33,7 @@ var All = []Node{
 
 	// guide
 
-	// vehicle
+	{Name: "vehicle", Doc: "Passes goals or setpoints through the guard to an autonomy stack.", New: vehicle.New, Params: []any{vehicle.Params{}}},
 }
 
 // Find returns the node of that name.

@@ -1,0 +1,3 @@
+std_msgs/Header header
+as2_msgs/ControlMode input_control_mode
+as2_msgs/ControlMode output_control_mode
