@@ -20,13 +20,29 @@ type CameraQuality struct {
 	Contrast float32
 	// Meteorological visibility as estimated so far; 0 when unknown.
 	VisibilityM float32
+	// The conditions, as fitted to the pictures so far. All are 0 when the quality
+	// comes from a detector alone.
+	// Standard error of the visibility's logarithm.
+	VisibilityDoubt float32
+	// Rate of change of that logarithm, a second: negative as haze thickens.
+	VisibilityTrend float32
+	// Brightness of thick haze, as a reflectance.
+	Airlight float32
+	// Exposure time, as reported or as inferred from the smear.
+	ExposureS float32
+	// Standard deviation of the lens's blur.
+	SoftnessPx float32
+	// Contrast of the ground with no haze.
+	Clutter float32
+	// How the air shakes the camera, on each axis.
+	ShakeRadps float32
 }
 
 var typeCameraQuality = register(&Type{
 	Name: "harrier_msgs/msg/CameraQuality",
-	Hash: "RIHS01_23bf43b340bbb4c6944e1a6fb4190f7da6d79392dc29e1103519d4e0f9bbb791",
+	Hash: "RIHS01_08c497705c20477b75e23a4b22f14d91b6d4d88d01f977d552b1d0b343a0d4f6",
 	New:  func() Message { return new(CameraQuality) },
-	text: "std_msgs/Header header\nfloat32 quality\nbool usable\nfloat32 blur_px\nfloat32 transmission\nfloat32 noise\nfloat32 contrast\nfloat32 visibility_m\n",
+	text: "std_msgs/Header header\nfloat32 quality\nbool usable\nfloat32 blur_px\nfloat32 transmission\nfloat32 noise\nfloat32 contrast\nfloat32 visibility_m\nfloat32 visibility_doubt\nfloat32 visibility_trend\nfloat32 airlight\nfloat32 exposure_s\nfloat32 softness_px\nfloat32 clutter\nfloat32 shake_radps\n",
 	uses: []string{"builtin_interfaces/msg/Time", "std_msgs/msg/Header"},
 })
 
@@ -56,6 +72,13 @@ func (m *CameraQuality) encode(e *encoder) {
 	put(e, m.Noise)
 	put(e, m.Contrast)
 	put(e, m.VisibilityM)
+	put(e, m.VisibilityDoubt)
+	put(e, m.VisibilityTrend)
+	put(e, m.Airlight)
+	put(e, m.ExposureS)
+	put(e, m.SoftnessPx)
+	put(e, m.Clutter)
+	put(e, m.ShakeRadps)
 }
 
 func (m *CameraQuality) decode(d *decoder) {
@@ -67,4 +90,11 @@ func (m *CameraQuality) decode(d *decoder) {
 	get(d, &m.Noise)
 	get(d, &m.Contrast)
 	get(d, &m.VisibilityM)
+	get(d, &m.VisibilityDoubt)
+	get(d, &m.VisibilityTrend)
+	get(d, &m.Airlight)
+	get(d, &m.ExposureS)
+	get(d, &m.SoftnessPx)
+	get(d, &m.Clutter)
+	get(d, &m.ShakeRadps)
 }

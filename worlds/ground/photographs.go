@@ -4,12 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"io/fs"
 	"math/bits"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/blas/blas32"
 
@@ -32,7 +27,7 @@ type photographs struct{ tiles []texture }
 // subfolders. A photograph gives reflectance only up to a factor, which its
 // camera's exposure chose, so the folder's mean is set to mid-grey.
 func Photographs(dir string) (Ground, error) {
-	files, err := picturesIn(dir)
+	files, err := picture.FilesIn(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +35,7 @@ func Photographs(dir string) (Ground, error) {
 	side := maxTileSide
 	count := min(len(files), maxPhotographs)
 	for i := range count {
-		file := filepath.Join(dir, files[i*len(files)/count])
+		file := files[i*len(files)/count]
 		img, err := picture.Read(file)
 		if err != nil {
 			return nil, err
@@ -70,24 +65,6 @@ func Photographs(dir string) (Ground, error) {
 		p.tiles = append(p.tiles, newTexture(tile, TexelM))
 	}
 	return p, nil
-}
-
-func picturesIn(dir string) ([]string, error) {
-	var files []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") &&
-			slices.Contains([]string{".jpg", ".jpeg", ".png"}, strings.ToLower(filepath.Ext(file))) {
-			files = append(files, file)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("ground folder %s: %w", dir, err)
-	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("ground folder %s holds no JPEG or PNG file", dir)
-	}
-	return files, nil
 }
 
 // cut takes a square from the middle of each quarter of a picture, or as near as fits.

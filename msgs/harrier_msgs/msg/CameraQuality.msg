@@ -14,3 +14,20 @@ float32 noise
 float32 contrast
 # Meteorological visibility as estimated so far; 0 when unknown.
 float32 visibility_m
+
+# The conditions, as fitted to the pictures so far. All are 0 when the quality
+# comes from a detector alone.
+# Standard error of the visibility's logarithm.
+float32 visibility_doubt
+# Rate of change of that logarithm, a second: negative as haze thickens.
+float32 visibility_trend
+# Brightness of thick haze, as a reflectance.
+float32 airlight
+# Exposure time, as reported or as inferred from the smear.
+float32 exposure_s
+# Standard deviation of the lens's blur.
+float32 softness_px
+# Contrast of the ground with no haze.
+float32 clutter
+# How the air shakes the camera, on each axis.
+float32 shake_radps

@@ -1,0 +1,179 @@
+package sight
+
+import (
+	"math"
+
+	"harrier/algo/flight"
+	"harrier/algo/quality"
+)
+
+// Picture is what is known of one picture.
+type Picture struct {
+	// State is the aircraft's when it was taken.
+	State   flight.State
+	Reading quality.Reading
+	// Preview is nil when there is no view of the whole picture.
+	Preview *Preview
+	// ExposureS is 0 when the camera does not report it.
+	ExposureS float64
+}
+
+// Verdict is a picture's quality, and the conditions as of that picture.
+type Verdict struct {
+	Quality float64
+	Conditions
+	Haze Haze
+}
+
+// Eye fits the model's conditions to a flight's pictures. Set Camera and Scene
+// before the first; they may change between pictures.
+type Eye struct {
+	Camera flight.Camera
+	Scene  Scene
+
+	sheets [2]sheet
+	last   *sheet
+	haze   tracker
+
+	noise, exposure, clutter2, softness2, shake2 average
+}
+
+// An average weighs its samples, and forgets.
+type average struct{ sum, weight float64 }
+
+func (a *average) add(x, weight, kept float64) {
+	a.sum, a.weight = kept*a.sum+weight*x, kept*a.weight+weight
+}
+
+// with is the mean, together with a prior of some weight.
+func (a average) with(prior, weight float64) float64 {
+	return (a.sum + weight*prior) / (a.weight + weight)
+}
+
+// A picture older than this says little about the next.
+const forgetS = 20
+
+// See takes the next picture. A blank one teaches nothing, and has no quality.
+func (e *Eye) See(p Picture) Verdict {
+	p.State.HeightM = max(p.State.HeightM, 1)
+	if !p.Reading.Blank {
+		e.followHaze(p)
+		e.followCamera(p)
+	}
+	v := e.verdict(p)
+	if p.Reading.Blank {
+		return v
+	}
+	model := Model{Camera: e.Camera, Scene: e.Scene, Conditions: v.Conditions}
+	v.Quality = model.Quality(flight.Setting{SpeedMps: p.State.SpeedMps(), AltitudeM: p.State.HeightM})
+	// The picture's own smear counts where it is measured better than it can be foreseen.
+	expectedPx, spreadPx := e.expectedSmear(p, v.Conditions)
+	blur := p.Reading.BlurPx
+	const surprising, exactPx = 3, 0.3
+	errPx := math.Hypot(blur.Err, exactPx)
+	if errPx < spreadPx || blur.Value > expectedPx+surprising*math.Hypot(errPx, spreadPx) {
+		v.Quality = (model.QualityWithSmear(p.State.HeightM, max(0, blur.Value-errPx)) + model.QualityWithSmear(p.State.HeightM, blur.Value+errPx)) / 2
+	}
+	return v
+}
+
+func (e *Eye) followHaze(p Picture) {
+	kappa, heightM := e.Scene.Airlight/e.Scene.GroundReflectance, p.State.HeightM
+	if p.Preview == nil {
+		return
+	}
+	before, now := e.last, &e.sheets[0]
+	if before == now {
+		now = &e.sheets[1]
+	}
+	now.lay(p.Preview, p.State, e.Camera)
+	e.last = now
+	if before == nil || !p.State.Time.After(before.state.Time) || p.State.Time.Sub(before.state.Time).Seconds() > forgetS*max(1, e.Camera.PeriodS) {
+		e.haze.start(heightM, now.darkestShare, kappa)
+		return
+	}
+	from, to := before.state.Position, p.State.Position
+	e.haze.advance(p.State.Time.Sub(before.state.Time).Seconds(), math.Hypot(to.X-from.X, to.Y-from.Y), kappa)
+	if loss, ok := fading(before, now); ok {
+		e.haze.faded(loss, before.state.HeightM, heightM)
+	}
+	e.haze.darkest(now.darkestShare, heightM)
+}
+
+// followCamera averages what single pictures measure roughly.
+func (e *Eye) followCamera(p Picture) {
+	const quick, steady, slow = 0.6, 0.9, 0.995
+	r := p.Reading
+	e.noise.add(r.Noise, 1, quick)
+
+	c := e.verdict(p).Conditions
+	washed := 1 + c.veil(p.State.HeightM)/e.Scene.GroundReflectance
+	e.clutter2.add(r.Contrast*r.Contrast*washed*washed, 1/(washed*washed), slow)
+
+	// Squared, a smear is exposure² × (speed² + twice the shake's variance).
+	resolutionM, heightM, speedMps := e.Camera.ResolutionM(p.State.HeightM), p.State.HeightM, p.State.SpeedMps()
+	blur2 := r.BlurPx.Value * r.BlurPx.Value
+	expectedPx, spreadPx := e.expectedSmear(p, c)
+	err := math.Hypot(math.Hypot(r.BlurPx.Err, 0.2), spreadPx)
+	err2 := err * (2*max(expectedPx, 1) + err)
+	if p.ExposureS == 0 {
+		shakeMps := heightM * (c.ShakeRadps + shakePerMps*speedMps)
+		perS2 := (speedMps*speedMps + 2*shakeMps*shakeMps) / (resolutionM * resolutionM)
+		e.exposure.add(max(0, blur2-r.BlurPx.Err*r.BlurPx.Err)/perS2, perS2*perS2/(err2*err2), steady)
+	} else {
+		pxPerMps := p.ExposureS / resolutionM
+		perRadps2 := 2 * heightM * heightM * pxPerMps * pxPerMps
+		fromSpeed := shakePerMps * speedMps
+		e.shake2.add((blur2-speedMps*speedMps*pxPerMps*pxPerMps)/perRadps2-fromSpeed*(fromSpeed+2*c.ShakeRadps), perRadps2*perRadps2/(err2*err2), 0.98)
+	}
+
+	// Softness and a short smear are hard to tell apart, but their sum is not.
+	const fitBiasPx = 0.045
+	sum := r.SoftnessPx.Value*r.SoftnessPx.Value + (blur2-expectedPx*expectedPx)/24
+	e.softness2.add(sum+2*fitBiasPx*e.Scene.SoftnessPx, 1/(r.SoftnessPx.Err*r.SoftnessPx.Err+0.05*0.05+expectedPx*expectedPx/400), slow)
+}
+
+// expectedSmear is the root mean square of the smear, and its spread.
+func (e *Eye) expectedSmear(p Picture, c Conditions) (px, spreadPx float64) {
+	pxPerMps, speedMps := c.ExposureS/e.Camera.ResolutionM(p.State.HeightM), p.State.SpeedMps()
+	shakeMps := p.State.HeightM * (c.ShakeRadps + shakePerMps*speedMps)
+	return pxPerMps * math.Sqrt(speedMps*speedMps+2*shakeMps*shakeMps), pxPerMps * shakeMps
+}
+
+func (e *Eye) verdict(p Picture) Verdict {
+	const (
+		usualShakeRadps, shakeDoubt2 = 0.03, 0.002
+		usualClutter, mostClutter    = 0.5, 1.2
+		exposureDoubt2               = 1e-4
+	)
+	v := Verdict{Conditions: Conditions{
+		Airlight:   e.Scene.Airlight,
+		Noise:      e.noise.with(p.Reading.Noise, 1e-9),
+		ExposureS:  p.ExposureS,
+		SoftnessPx: e.softness(),
+		Clutter:    min(math.Sqrt(e.clutter2.with(usualClutter*usualClutter, 3)), mostClutter),
+		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 1/(shakeDoubt2*shakeDoubt2)), 1e-4)),
+	}}
+	if p.ExposureS == 0 {
+		v.ExposureS = math.Sqrt(e.exposure.with(0, 1/(exposureDoubt2*exposureDoubt2)))
+	}
+	switch {
+	case e.haze.started:
+		v.Haze = e.haze.haze()
+	case !p.Reading.Blank:
+		v.Haze = Haze{ExtinctionPerM: -math.Log(max(p.Reading.Transmission, 1e-3)) / p.State.HeightM, Doubt: 1}
+	}
+	v.ExtinctionPerM = v.Haze.ExtinctionPerM
+	return v
+}
+
+// softness keeps to the stated lens until the pictures plainly disagree, since
+// the ground's own texture moves the measurement by a few hundredths of a pixel.
+func (e *Eye) softness() float64 {
+	const ignoredPx, believedPx, priorErrPx = 0.07, 0.14, 0.04
+	stated := e.Scene.SoftnessPx
+	measured := math.Sqrt(max(0, e.softness2.with(stated*stated, 1/(priorErrPx*priorErrPx))))
+	// A lens sharper than stated is the less likely, and the more costly to be wrong about.
+	gap := max(measured-stated, (stated-measured)/2)
+	return stated + (measured-stated)*max(0, min(1, (gap-ignoredPx)/(believedPx-ignoredPx)))
+}

@@ -1,0 +1,164 @@
+package sight
+
+import (
+	"math"
+
+	"harrier/algo/quality"
+)
+
+// Haze is the estimate of the air between the camera and the ground.
+type Haze struct {
+	ExtinctionPerM float64
+	// Doubt is the standard error of the extinction's logarithm.
+	Doubt float64
+	// TrendPerS is the rate of change of that logarithm: positive as haze thickens.
+	TrendPerS float64
+}
+
+// The filter's state. Haze of extinction β, seen from height h, divides the
+// ground's contrast by e^F, where F = ln(1 + κ(e^(βh) − 1)) and κ is the
+// airlight over the ground's reflectance.
+const (
+	level  = iota // ln(β + clearPerM)
+	change        // of level, from the picture before
+	logKappa
+	// gap is what the darkest tone overstates F by, for want of anything black on the ground.
+	gap
+	states
+)
+
+// clearPerM keeps the logarithm from making much of haze too thin to matter.
+const clearPerM = 1.0 / 1500
+
+// The weather's moods. A loss of contrast may be due to height or to weather;
+// only that the weather mostly stays, or goes on as it was, tells them apart.
+const (
+	calm = iota
+	ramp
+	turn
+	moods
+)
+
+var (
+	moodChange = [moods][moods]float64{calm: {0.99, 0, 0.01}, ramp: {0.03, 0.92, 0.05}, turn: {0.1, 0.6, 0.3}}
+	// In each mood the rate of change keeps this share of itself, and is jolted by this much, a second.
+	moodMemory = [moods]float64{calm: 0.98, ramp: 1, turn: 1}
+	moodJolt   = [moods]float64{calm: 0.0002, ramp: 0.004, turn: 0.08}
+)
+
+const (
+	// calmestPerS bounds the rate of change that counts as calm.
+	calmestPerS = 0.001
+	// wanderPerS is the change of level that the comparison of pictures misses.
+	wanderPerS = 0.003
+	// The ground's reflectance strays this far from the typical, and stays so for this far.
+	kappaSpread, kappaMemoryM = 0.3, 400
+	typicalGap, gapSpread     = 0.6, 0.4
+	// The gap of one picture strays much farther, and alike in this many running.
+	gapScatter, gapRun = 0.6, 12
+)
+
+// A tracker follows the haze from picture to picture, as an interacting
+// multiple-model filter (Blom and Bar-Shalom, 1988) of iterated extended
+// Kalman filters, one for each mood.
+type tracker struct {
+	beliefs [moods]belief
+	chance  [moods]float64
+	stepS   float64
+	started bool
+}
+
+// start takes the haze from a first picture's darkest tone, with much doubt.
+func (t *tracker) start(heightM, darkestShare, kappa float64) {
+	fade := max(0, darkness(darkestShare)-typicalGap)
+	b := belief{mean: vector{level: math.Log(math.Log1p(math.Expm1(fade)/kappa)/heightM + clearPerM), logKappa: math.Log(kappa), gap: typicalGap}}
+	for i, spread := range (vector{level: 0.6, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
+		b.covariance[i][i] = spread * spread
+	}
+	*t = tracker{beliefs: [moods]belief{b, b, b}, chance: [moods]float64{calm: 1}, stepS: 1, started: true}
+}
+
+// darkness is the most that F can be, given a picture's darkest tone: the veil
+// cannot be brighter than that.
+func darkness(darkestShare float64) float64 { return -math.Log(max(1-darkestShare, 1e-3)) }
+
+// advance moves on by one picture, taken stepS and stepM from the last.
+func (t *tracker) advance(stepS, stepM, kappa float64) {
+	var mixed [moods]belief
+	var chance [moods]float64
+	for to := range moods {
+		var from [moods]float64
+		for i := range from {
+			from[i] = t.chance[i] * moodChange[i][to]
+			chance[to] += from[i]
+		}
+		sources := t.beliefs
+		if to == calm {
+			sources[ramp].reset(change, calmestPerS*t.stepS)
+			sources[turn].reset(change, calmestPerS*t.stepS)
+		}
+		b := mix(&sources, from)
+		b.decay(change, 0, moodMemory[to]*stepS/t.stepS, moodJolt[to]*stepS)
+		b.add(level, change)
+		b.decay(level, 0, 1, wanderPerS*math.Sqrt(stepS))
+		kept := math.Exp(-stepM / kappaMemoryM)
+		b.decay(logKappa, math.Log(kappa), kept, kappaSpread*math.Sqrt(1-kept*kept))
+		mixed[to] = b
+	}
+	t.beliefs, t.chance, t.stepS = mixed, chance, stepS
+}
+
+// faded takes the loss of contrast between pictures from two heights.
+func (t *tracker) faded(loss quality.Estimate, beforeM, afterM float64) {
+	total := 0.0
+	for mood := range moods {
+		likelihood := t.beliefs[mood].update(loss.Value, loss.Err, func(x vector) (float64, vector) {
+			after, byLevel, byKappa := fade(x[level], x[logKappa], afterM)
+			before, byLevelBefore, byKappaBefore := fade(x[level]-x[change], x[logKappa], beforeM)
+			return after - before, vector{level: byLevel - byLevelBefore, change: byLevelBefore, logKappa: byKappa - byKappaBefore}
+		})
+		t.chance[mood] *= likelihood
+		total += t.chance[mood]
+	}
+	for mood := range moods {
+		t.chance[mood] = max(t.chance[mood]/total, 1e-9)
+	}
+}
+
+// darkest takes a picture's darkest tone. It is weak evidence of haze, since
+// the ground may be plain, but firm evidence against it.
+func (t *tracker) darkest(share, heightM float64) {
+	const firmness = 0.08
+	most := darkness(share)
+	for mood := range moods {
+		b := &t.beliefs[mood]
+		f, _, _ := fade(b.mean[level], b.mean[logKappa], heightM)
+		gapWeight, scatter := 1.0, gapScatter*math.Sqrt(gapRun)*max(1, most-f-b.mean[gap])
+		if f > most+firmness {
+			gapWeight, scatter = 0, firmness
+		}
+		b.update(most, scatter, func(x vector) (float64, vector) {
+			f, byLevel, byKappa := fade(x[level], x[logKappa], heightM)
+			return f + gapWeight*x[gap], vector{level: byLevel, logKappa: byKappa, gap: gapWeight}
+		})
+		b.mean[level] = max(math.Log(clearPerM), min(b.mean[level], 0))
+	}
+}
+
+// fade returns F and its derivatives.
+func fade(level, logKappa, heightM float64) (f, byLevel, byKappa float64) {
+	depth := math.Exp(min(level, 0)) * heightM
+	kappa, thick := math.Exp(logKappa), math.Expm1(min(depth-clearPerM*heightM, 30))
+	// An iterate may stray to haze thinner than none.
+	washed := max(1+kappa*thick, 0.2)
+	return math.Log(washed), kappa * (thick + 1) * depth / washed, kappa * thick / washed
+}
+
+func (t *tracker) haze() Haze {
+	b := mix(&t.beliefs, t.chance)
+	return Haze{
+		ExtinctionPerM: max(math.Exp(b.mean[level])-clearPerM, 0),
+		Doubt:          math.Sqrt(b.covariance[level][level]),
+		TrendPerS:      b.mean[change] / t.stepS,
+	}
+}

@@ -1,0 +1,110 @@
+package sight
+
+import (
+	"math"
+
+	"harrier/algo/flight"
+	"harrier/algo/quality"
+)
+
+// Preview is a whole picture in coarse bins of linear light, row by row.
+type Preview = [quality.PreviewWidth * quality.PreviewHeight]float32
+
+const binsAcross, binsDown = quality.PreviewWidth, quality.PreviewHeight
+
+// A sheet is a preview laid on the ground.
+type sheet struct {
+	state        flight.State
+	sin, cos     float64 // Of the yaw.
+	binM, rowM   float64
+	darkestShare float64 // The darkest bin over the mean.
+	// sums is the summed-area table, less the mean, which keeps its precision.
+	sums [(binsAcross + 1) * (binsDown + 1)]float32
+}
+
+func (s *sheet) lay(p *Preview, state flight.State, camera flight.Camera) {
+	acrossM, alongM := camera.FootprintM(state.HeightM)
+	s.state, s.binM, s.rowM = state, acrossM/binsAcross, alongM/binsDown
+	s.sin, s.cos = math.Sincos(state.Yaw)
+	var mean float64
+	darkest := p[0]
+	for _, light := range p {
+		mean, darkest = mean+float64(light)/float64(len(p)), min(darkest, light)
+	}
+	s.darkestShare = float64(darkest) / mean
+	for row := range binsDown {
+		var sum float32
+		above, out := s.sums[row*(binsAcross+1)+1:], s.sums[(row+1)*(binsAcross+1)+1:]
+		for i, light := range p[row*binsAcross:][:binsAcross] {
+			sum += float32(float64(light)/mean - 1)
+			out[i] = above[i] + sum
+		}
+	}
+}
+
+// light is the mean over a square of ground, as a share of the picture's mean.
+func (s *sheet) light(xM, yM, sideM float64) (float64, bool) {
+	east, north := xM-s.state.Position.X, yM-s.state.Position.Y
+	u, v := (east*s.sin-north*s.cos)/s.binM+binsAcross/2, binsDown/2-(east*s.cos+north*s.sin)/s.rowM
+	du, dv := sideM/s.binM/2, sideM/s.rowM/2
+	if inside := u >= du && u+du < binsAcross && v >= dv && v+dv < binsDown; !inside {
+		return 0, false
+	}
+	return 1 + (s.sum(u+du, v+dv)-s.sum(u-du, v+dv)-s.sum(u+du, v-dv)+s.sum(u-du, v-dv))/(4*du*dv), true
+}
+
+func (s *sheet) sum(u, v float64) float64 {
+	column, row := int(u), int(v)
+	fu, fv := u-float64(column), v-float64(row)
+	at := s.sums[row*(binsAcross+1)+column:]
+	return (1-fv)*((1-fu)*float64(at[0])+fu*float64(at[1])) + fv*((1-fu)*float64(at[binsAcross+1])+fu*float64(at[binsAcross+2]))
+}
+
+// fading compares the ground that two pictures share, and returns the log of
+// how much its contrast fell from the first to the second. Because it is the
+// same ground, a lake or a ploughed field cannot pass for haze. It reports
+// false when they share too little, or do not show the same thing.
+func fading(before, after *sheet) (quality.Estimate, bool) {
+	const (
+		squareBins       = 4.5
+		columns, rows    = 20, 15
+		leastDifferences = 40
+		leastCorrelation = 0.6
+		// floor is the error that resampling leaves, however well the two agree.
+		floor = 0.004
+	)
+	sideM := squareBins * max(before.binM, after.binM)
+	// Differences between squares two steps apart leave out vignetting and uneven light.
+	var lights [rows][columns][2]float64
+	var meanA, meanB, aa, bb, ab, fourth, n float64
+	for row := range rows {
+		for column := range columns {
+			right := (float64(column) - (columns-1)/2.0) / columns * (binsAcross - squareBins) * after.binM
+			ahead := (float64(row) - (rows-1)/2.0) / rows * (binsDown - squareBins) * after.rowM
+			x, y := after.state.Position.X+right*after.sin+ahead*after.cos, after.state.Position.Y-right*after.cos+ahead*after.sin
+			a, inA := before.light(x, y, sideM)
+			b, inB := after.light(x, y, sideM)
+			if !inA || !inB {
+				continue
+			}
+			lights[row][column], meanA, meanB = [2]float64{a, b}, meanA+a, meanB+b
+			for _, other := range [...][2]int{{row - 2, column}, {row, column - 2}} {
+				if other[0] < 0 || other[1] < 0 || lights[other[0]][other[1]][0] == 0 {
+					continue
+				}
+				da, db := a-lights[other[0]][other[1]][0], b-lights[other[0]][other[1]][1]
+				aa, bb, ab, fourth, n = aa+da*da, bb+db*db, ab+da*db, fourth+da*da*da*da, n+1
+			}
+		}
+	}
+	correlation := ab / math.Sqrt(aa*bb)
+	if alike := n >= leastDifferences && correlation >= leastCorrelation; !alike {
+		return quality.Estimate{}, false
+	}
+	// One strong edge is worth few samples, and neighbouring squares overlap.
+	samples := aa * aa / fourth
+	return quality.Estimate{
+		Value: math.Log(aa/bb)/2 + math.Log(meanB/meanA),
+		Err:   math.Sqrt(max(0, 1-correlation*correlation)/samples + floor*floor),
+	}, true
+}
