@@ -84,6 +84,16 @@ func (l *Learner) Restart(model Model, now time.Time) error {
 
 const nearestCases = 5
 
+// Consult tries the nearest cases against the running rules, without a restart.
+// Call it when cases have come from elsewhere.
+func (l *Learner) Consult(now time.Time) {
+	if l.optimiser != nil && len(l.trials) < nearestCases {
+		for _, base := range l.recall(l.model, now, 2) {
+			l.challenge(base)
+		}
+	}
+}
+
 // recall returns the rules of up to n nearest cases. It passes over those that
 // do not descend from the present default rules, which the operator has edited.
 func (l *Learner) recall(model Model, now time.Time, n int) []*fuzzy.Base {

@@ -17,12 +17,12 @@ type trial struct {
 	lead       tally
 }
 
-// A trial is won once the challenger leads by winningErrors standard errors,
-// and lost once it does not lead, or at the last pair.
-const (
-	fewestPairs, mostPairs = 6, 24
-	winningErrors          = 2
-)
+// A trial is lost once the challenger does not lead, or at the last pair.
+const fewestPairs, mostPairs = 6, 64
+
+// won asks for a lead of two standard errors, and up to four while the pairs are
+// few, since the test is made again after each of them.
+func (t *trial) won() bool { return t.lead.mean > (2+12/t.lead.n)*t.lead.standardError() }
 
 func (l *Learner) challenge(base *fuzzy.Base) {
 	if base == l.Running() {
@@ -47,7 +47,7 @@ func (l *Learner) stepTrial() {
 	switch {
 	case t.lead.n < fewestPairs:
 		return
-	case t.lead.mean > winningErrors*t.lead.standardError():
+	case t.won():
 		l.running, l.expected = t.challenger, t.payoffs
 		l.counts.Promotions++
 	case t.lead.mean > 0 && t.lead.n < mostPairs:

@@ -5,9 +5,9 @@ import "math"
 // watch is a two-sided CUSUM of actual less expected payoff.
 type watch struct {
 	above, below float64
-	// recent is a fading mean of that gap, and known is the part of it that has
-	// been reported. A model that is always a little off surprises only once.
-	recent, known float64
+	run          tally // of the gaps since both sums were 0
+	// known is the gap last reported. A model that is always off surprises only once.
+	known float64
 }
 
 // Expected is the running rules' mean payoff in the model. It is not known
@@ -25,7 +25,10 @@ func (l *Learner) surprised(actual float64) bool {
 		return false
 	}
 	w := &l.watch
-	w.recent += (actual - expected - w.recent) / 3
+	if w.above+w.below == 0 {
+		w.run = tally{}
+	}
+	w.run.add(actual - expected)
 	// The unit is the gap that goes unremarked. No one episode counts for
 	// more than two units beyond it, so an alarm takes at least four.
 	unit := max(l.config.Tolerance*math.Abs(expected), l.expected.deviation()+l.expected.standardError(), math.SmallestNonzeroFloat64)
@@ -34,6 +37,6 @@ func (l *Learner) surprised(actual float64) bool {
 	if max(w.above, w.below) < 7 {
 		return false
 	}
-	w.above, w.below, w.known = 0, 0, w.recent
+	*w = watch{known: w.run.mean}
 	return true
 }

@@ -245,8 +245,18 @@ func (c *child) generalise(i int) {
 	}
 }
 
+// drop deletes a rule, unless it is the last to act on one of its outputs: no
+// operator could bring that output back.
 func (c *child) drop(i int) {
-	if len(c.base.Rules) > 1 {
+	var acting [fuzzy.MaxVariables]int
+	for j, rule := range c.base.Rules {
+		for _, action := range rule.Then {
+			if c.open(j) {
+				acting[action.Variable]++
+			}
+		}
+	}
+	if !slices.ContainsFunc(c.base.Rules[i].Then, func(action fuzzy.Clause) bool { return acting[action.Variable] < 2 }) {
 		c.base.Rules, c.credit = slices.Delete(c.base.Rules, i, i+1), slices.Delete(c.credit, i, i+1)
 	}
 }

@@ -4,7 +4,6 @@ package store
 
 import (
 	"bufio"
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -15,8 +14,6 @@ import (
 	"testing"
 	"time"
 )
-
-var kills = flag.Int("kills", 100, "how many writers to kill while they save")
 
 // TestMain doubles as a writer: it appends the list's length to the list so
 // many times, and prints each length that has been saved.
@@ -51,7 +48,11 @@ func writer(path string, saves int) *exec.Cmd {
 func TestKillsDuringSavesLoseNothingThatWasSaved(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "list.json")
 	random := rand.New(rand.NewPCG(1, 1))
-	for kill := range *kills {
+	kills := 1000
+	if testing.Short() {
+		kills = 50
+	}
+	for kill := range kills {
 		cmd := writer(path, 1<<30)
 		out, err := cmd.StdoutPipe()
 		must(t, err)
