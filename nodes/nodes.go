@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"harrier/nodes/guide"
 	"harrier/nodes/vehicle"
 	"harrier/ros"
 	"harrier/ros/param"
@@ -31,7 +32,7 @@ var All = []Node{
 
 	// anytime
 
-	// guide
+	{Name: "guide", Doc: "Flies the survey's lines, and maps the ground that has a usable picture.", New: guide.New, Params: []any{guide.Params{}}},
 
 	{Name: "vehicle", Doc: "Passes goals or setpoints through the guard to an autonomy stack.", New: vehicle.New, Params: []any{vehicle.Params{}}},
 }

@@ -70,7 +70,7 @@ func (l *PictureList) Add(survey, camera string, p route.Picture) {
 	var latitude, longitude any = "", ""
 	if l.origin != nil {
 		at := l.origin.Geographic(p.Position)
-		latitude, longitude = round(at.Lat(), 8), round(at.Lon(), 8)
+		latitude, longitude = round(at.Lat(), 7), round(at.Lon(), 7)
 	}
 	heading := math.Mod(round(450-math.Remainder(p.Yaw, 2*math.Pi)*180/math.Pi, 1), 360)
 	l.rows.Row(survey, camera, p.Time.UTC().Format("2006-01-02T15:04:05.000Z"), latitude, longitude,
