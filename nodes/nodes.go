@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"harrier/nodes/guide"
+	"harrier/nodes/value"
 	"harrier/nodes/vehicle"
 	"harrier/ros"
 	"harrier/ros/param"
@@ -26,7 +27,7 @@ type Node struct {
 var All = []Node{
 	// quality
 
-	// value
+	{Name: "value", Doc: "Scores each picture, and forecasts the rewards to come and their context.", New: value.New, Params: []any{value.Params{}}},
 
 	// planner
 
