@@ -16,11 +16,11 @@ var (
 	ErrBusy        = errors.New("too many calls are waiting")
 )
 
-const (
-	maxCalls = 64
-	// discoveryPoll is how often an unsent call looks for its server.
-	discoveryPoll = 20 * time.Millisecond
-)
+// MaxCalls is how many calls one client may have waiting.
+const MaxCalls = 64
+
+// discoveryPoll is how often an unsent call looks for its server.
+const discoveryPoll = 20 * time.Millisecond
 
 // Serve answers a service. The response starts empty.
 func Serve[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](n *Node, service string, handle func(*Req, *Resp)) {
@@ -98,7 +98,7 @@ type callQueue struct {
 func (q *callQueue) add(request []byte, timeout time.Duration, done func([]byte, error)) {
 	now := q.node.scheduler.Now()
 	c := &call{request: request, deadline: now.Add(timeout), failure: ErrUnavailable, done: done}
-	if len(q.waiting) >= maxCalls {
+	if len(q.waiting) >= MaxCalls {
 		c.request, c.deadline, c.failure = nil, now, ErrBusy
 	}
 	q.node.calls.Add(1)
