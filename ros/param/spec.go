@@ -144,7 +144,10 @@ func (s *Spec) readTags(tag reflect.StructTag) error {
 }
 
 func splitList(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+	if text == "" {
+		return nil
+	}
+	return strings.Split(text, ",")
 }
 
 // validate calls the Validate methods of a struct and of those in it.
