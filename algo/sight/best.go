@@ -9,24 +9,9 @@ import (
 // Ceiling is the greatest height within the limits at which pictures taken at
 // a speed reach the target quality; false means that none does.
 func (m *Model) Ceiling(speedMps, target float64, l flight.Limits) (float64, bool) {
-	good := func(heightM float64) bool {
+	return greatest(l.MinAltitudeM, l.MaxAltitudeM, func(heightM float64) bool {
 		return m.Quality(flight.Setting{SpeedMps: speedMps, AltitudeM: heightM}) >= target
-	}
-	low, high := l.MinAltitudeM, l.MaxAltitudeM
-	if good(high) {
-		return high, true
-	}
-	if !good(low) {
-		return low, false
-	}
-	for high > 1.003*low {
-		if middle := math.Sqrt(low * high); good(middle) {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	return low, true
+	})
 }
 
 // Best is the setting that covers ground fastest at the target quality. When
@@ -68,4 +53,30 @@ func (m *Model) Best(target float64, l flight.Limits) flight.Setting {
 		}
 	}
 	return best
+}
+
+// Fastest is the greatest speed within the limits at which pictures taken from
+// a height reach the target quality; false means that none does.
+func (m *Model) Fastest(heightM, target float64, l flight.Limits) (float64, bool) {
+	return greatest(l.MinSpeedMps, l.MaxSpeedMps, func(speedMps float64) bool {
+		return m.Quality(flight.Setting{SpeedMps: speedMps, AltitudeM: heightM}) >= target
+	})
+}
+
+// greatest bisects for the greatest good value from low to high.
+func greatest(low, high float64, good func(float64) bool) (float64, bool) {
+	if good(high) {
+		return high, true
+	}
+	if !good(low) {
+		return low, false
+	}
+	for high > 1.003*low {
+		if middle := math.Sqrt(low * high); good(middle) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low, true
 }

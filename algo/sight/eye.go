@@ -34,6 +34,7 @@ type Eye struct {
 	sheets [2]sheet
 	last   *sheet
 	haze   tracker
+	seeing bool // Whether the last picture showed the ground.
 
 	noise, exposure, clutter2, softness2, shake2 average
 }
@@ -53,17 +54,15 @@ func (a average) with(prior, weight float64) float64 {
 // A picture older than this says little about the next.
 const forgetS = 20
 
-// See takes the next picture. A blank one teaches nothing, and has no quality.
+// See takes the next picture. One that shows nothing has no quality and teaches
+// nothing, unless the aircraft has been seen to fly onto featureless ground.
 func (e *Eye) See(p Picture) Verdict {
 	p.State.HeightM = max(p.State.HeightM, 1)
-	if !p.Reading.Blank {
-		e.followHaze(p)
-		e.followCamera(p)
+	if e.seeing = e.followHaze(p); !e.seeing {
+		return e.verdict(p)
 	}
+	e.followCamera(p)
 	v := e.verdict(p)
-	if p.Reading.Blank {
-		return v
-	}
 	model := Model{Camera: e.Camera, Scene: e.Scene, Conditions: v.Conditions}
 	v.Quality = model.Quality(flight.Setting{SpeedMps: p.State.SpeedMps(), AltitudeM: p.State.HeightM})
 	// The picture's own smear counts where it is measured better than it can be foreseen.
@@ -77,34 +76,48 @@ func (e *Eye) See(p Picture) Verdict {
 	return v
 }
 
-func (e *Eye) followHaze(p Picture) {
-	kappa, heightM := e.Scene.Airlight/e.Scene.GroundReflectance, p.State.HeightM
-	if p.Preview == nil {
-		return
+// followHaze reports whether the picture shows the ground.
+func (e *Eye) followHaze(p Picture) bool {
+	// Contrast that falls this far in one step has gone behind something.
+	const vanished, garbage = 1, 0.5
+	blank := p.Reading.Blank
+	if p.Preview == nil || blank && (!e.seeing || p.Reading.Noise == 0 || p.Reading.Noise > garbage) {
+		return !blank
 	}
+	kappa, heightM := e.Scene.Airlight/e.Scene.GroundReflectance, p.State.HeightM
 	before, now := e.last, &e.sheets[0]
 	if before == now {
 		now = &e.sheets[1]
 	}
 	now.lay(p.Preview, p.State, e.Camera)
-	e.last = now
 	if before == nil || !p.State.Time.After(before.state.Time) || p.State.Time.Sub(before.state.Time).Seconds() > forgetS*max(1, e.Camera.PeriodS) {
-		e.haze.start(heightM, now.darkestShare, kappa)
-		return
+		if !blank {
+			e.last = now
+			e.haze.start(heightM, now.darkestShare, kappa)
+		}
+		return !blank
 	}
+	loss, alike := fading(before, now)
+	if blank && loss.Value > vanished {
+		return false
+	}
+	e.last = now
 	from, to := before.state.Position, p.State.Position
 	e.haze.advance(p.State.Time.Sub(before.state.Time).Seconds(), math.Hypot(to.X-from.X, to.Y-from.Y), kappa)
-	if loss, ok := fading(before, now); ok {
+	if alike {
 		e.haze.faded(loss, before.state.HeightM, heightM)
 	}
 	e.haze.darkest(now.darkestShare, heightM)
+	return true
 }
 
 // followCamera averages what single pictures measure roughly.
 func (e *Eye) followCamera(p Picture) {
 	const quick, steady, slow = 0.6, 0.9, 0.995
 	r := p.Reading
-	e.noise.add(r.Noise, 1, quick)
+	if e.noise.add(r.Noise, 1, quick); r.Blank {
+		return
+	}
 
 	c := e.verdict(p).Conditions
 	washed := 1 + c.veil(p.State.HeightM)/e.Scene.GroundReflectance

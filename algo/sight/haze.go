@@ -9,9 +9,9 @@ import (
 // Haze is the estimate of the air between the camera and the ground.
 type Haze struct {
 	ExtinctionPerM float64
-	// Doubt is the standard error of the extinction's logarithm.
+	// Doubt is the standard error of its Level.
 	Doubt float64
-	// TrendPerS is the rate of change of that logarithm: positive as haze thickens.
+	// TrendPerS is the rate of change of that level: positive as haze thickens.
 	TrendPerS float64
 }
 
@@ -19,7 +19,7 @@ type Haze struct {
 // ground's contrast by e^F, where F = ln(1 + κ(e^(βh) − 1)) and κ is the
 // airlight over the ground's reflectance.
 const (
-	level  = iota // ln(β + clearPerM)
+	level  = iota // of β, as Level has it
 	change        // of level, from the picture before
 	logKappa
 	// gap is what the darkest tone overstates F by, for want of anything black on the ground.
@@ -29,6 +29,9 @@ const (
 
 // clearPerM keeps the logarithm from making much of haze too thin to matter.
 const clearPerM = 1.0 / 1500
+
+// thickest is the level of a visibility of about 10 m.
+const thickest = 6
 
 // The weather's moods. A loss of contrast may be due to height or to weather;
 // only that the weather mostly stays, or goes on as it was, tells them apart.
@@ -71,7 +74,7 @@ type tracker struct {
 // start takes the haze from a first picture's darkest tone, with much doubt.
 func (t *tracker) start(heightM, darkestShare, kappa float64) {
 	fade := max(0, darkness(darkestShare)-typicalGap)
-	b := belief{mean: vector{level: math.Log(math.Log1p(math.Expm1(fade)/kappa)/heightM + clearPerM), logKappa: math.Log(kappa), gap: typicalGap}}
+	b := belief{mean: vector{level: Level(math.Log1p(math.Expm1(fade)/kappa) / heightM), logKappa: math.Log(kappa), gap: typicalGap}}
 	for i, spread := range (vector{level: 0.6, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
 		b.covariance[i][i] = spread * spread
 	}
@@ -141,13 +144,13 @@ func (t *tracker) darkest(share, heightM float64) {
 			f, byLevel, byKappa := fade(x[level], x[logKappa], heightM)
 			return f + gapWeight*x[gap], vector{level: byLevel, logKappa: byKappa, gap: gapWeight}
 		})
-		b.mean[level] = max(math.Log(clearPerM), min(b.mean[level], 0))
+		b.mean[level] = max(0, min(b.mean[level], thickest))
 	}
 }
 
 // fade returns F and its derivatives.
 func fade(level, logKappa, heightM float64) (f, byLevel, byKappa float64) {
-	depth := math.Exp(min(level, 0)) * heightM
+	depth := clearPerM * math.Exp(min(level, thickest)) * heightM
 	kappa, thick := math.Exp(logKappa), math.Expm1(min(depth-clearPerM*heightM, 30))
 	// An iterate may stray to haze thinner than none.
 	washed := max(1+kappa*thick, 0.2)
@@ -157,8 +160,15 @@ func fade(level, logKappa, heightM float64) (f, byLevel, byKappa float64) {
 func (t *tracker) haze() Haze {
 	b := mix(&t.beliefs, t.chance)
 	return Haze{
-		ExtinctionPerM: max(math.Exp(b.mean[level])-clearPerM, 0),
+		ExtinctionPerM: Extinction(b.mean[level]),
 		Doubt:          math.Sqrt(b.covariance[level][level]),
 		TrendPerS:      b.mean[change] / t.stepS,
 	}
 }
+
+// Level is the haze on the scale of Haze.Doubt and Haze.TrendPerS: 0 in clear
+// air, and in fog the extinction's logarithm plus a constant.
+func Level(extinctionPerM float64) float64 { return math.Log1p(extinctionPerM / clearPerM) }
+
+// Extinction is the inverse of Level.
+func Extinction(level float64) float64 { return clearPerM * math.Expm1(max(level, 0)) }

@@ -62,9 +62,9 @@ func (s *sheet) sum(u, v float64) float64 {
 
 // fading compares the ground that two pictures share, and returns the log of
 // how much its contrast fell from the first to the second. Because it is the
-// same ground, a lake or a ploughed field cannot pass for haze. It reports
-// false when they share too little, or do not show the same thing.
-func fading(before, after *sheet) (quality.Estimate, bool) {
+// same ground, a lake or a ploughed field cannot pass for haze. The figure is
+// only rough unless they are alike, and is 0 when they share too little.
+func fading(before, after *sheet) (loss quality.Estimate, alike bool) {
 	const (
 		squareBins       = 4.5
 		columns, rows    = 20, 15
@@ -98,7 +98,7 @@ func fading(before, after *sheet) (quality.Estimate, bool) {
 		}
 	}
 	correlation := ab / math.Sqrt(aa*bb)
-	if alike := n >= leastDifferences && correlation >= leastCorrelation; !alike {
+	if n < leastDifferences {
 		return quality.Estimate{}, false
 	}
 	// One strong edge is worth few samples, and neighbouring squares overlap.
@@ -106,5 +106,5 @@ func fading(before, after *sheet) (quality.Estimate, bool) {
 	return quality.Estimate{
 		Value: math.Log(aa/bb)/2 + math.Log(meanB/meanA),
 		Err:   math.Sqrt(max(0, 1-correlation*correlation)/samples + floor*floor),
-	}, true
+	}, correlation >= leastCorrelation
 }

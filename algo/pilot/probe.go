@@ -1,0 +1,35 @@
+package pilot
+
+import (
+	"math"
+	"time"
+)
+
+// A probe is a brief dip. In level flight haze cannot be told from plain
+// ground, and the estimate of it goes stale; a change of height over the same
+// ground measures it afresh.
+type probe struct {
+	since time.Time // When the last one began.
+	// depth is the share of the altitude that it gives up; 0 when none is under way.
+	depth float64
+}
+
+var (
+	// probeDoubt is the doubt of the best altitude at which a probe is worth its cost.
+	ProbeDoubt = 0.05
+	ProbeDepth = 0.1
+	ProbeRestS = 30.0
+)
+
+// factor is what to multiply the altitude by.
+func (p *probe) factor(c *Config, o *Observation, r reference) float64 {
+	ageS := o.State.Time.Sub(p.since).Abs().Seconds()
+	switch {
+	case p.depth > 0 && ageS > p.depth*r.AltitudeM/c.Limits.DescentMps+c.Camera.PeriodS:
+		p.depth = 0
+	case p.depth == 0 && ageS > ProbeRestS*max(1, c.Camera.PeriodS) && r.sensitivity*o.Haze.Doubt > ProbeDoubt &&
+		math.Abs(o.State.Velocity.Z) < c.Limits.DescentMps/4:
+		p.since, p.depth = o.State.Time, ProbeDepth
+	}
+	return 1 - p.depth
+}
