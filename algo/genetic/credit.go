@@ -1,7 +1,9 @@
 package genetic
 
 import (
-	"cmp"
+	"math"
+	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -27,11 +29,15 @@ func (c credit) silent() bool { return c.share < 1e-3 }
 // advantage is the share of the others that a member beat, from −1 to 1, so
 // neither an easy episode nor the payoff's units count.
 func assignCredit(members []*member) {
+	payoffs := make([]float64, len(members))
+	for i, m := range members {
+		payoffs[i] = m.last
+	}
+	slices.Sort(payoffs)
 	for _, m := range members {
-		var advantage float64
-		for _, other := range members {
-			advantage += float64(cmp.Compare(m.last, other.last)) / float64(len(members))
-		}
+		beaten := sort.SearchFloat64s(payoffs, m.last)
+		ahead := len(payoffs) - sort.SearchFloat64s(payoffs, math.Nextafter(m.last, math.Inf(1)))
+		advantage := float64(beaten-ahead) / float64(len(members))
 		activity := m.engine.Activity()
 		total := floats.Sum(activity) + 1e-9
 		for i, c := range m.credit {

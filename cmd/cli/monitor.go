@@ -13,9 +13,9 @@ import (
 	"harrier/formats/table"
 )
 
-func init() { commands = append(commands, monitorCommand) }
+func init() { commands = append(commands, newMonitor) }
 
-func monitorCommand() *cobra.Command {
+func newMonitor() *cobra.Command {
 	var detector string
 	var columns []string
 	cmd := &cobra.Command{

@@ -1,0 +1,52 @@
+package anytime
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"harrier/internal/shared"
+)
+
+func TestCasesBeatRestartsWhichBeatNoMonitor(t *testing.T) {
+	game, err := playGame(t.Context(), 1, 1, 9)
+	if err != nil {
+		t.Fatal(err)
+	}
+	with, without, off := game.Arms[0], game.Arms[1], game.Arms[2]
+	if !(0 < with.Lost && with.Lost < without.Lost && without.Lost < off.Lost) {
+		t.Errorf("lost %g with cases, %g without and %g with the monitor off", with.Lost, without.Lost, off.Lost)
+	}
+	for _, a := range game.Arms {
+		if a.Evaluations < 0.99*with.Evaluations || a.Evaluations > 1.01*with.Evaluations {
+			t.Errorf("%s had %g evaluations, and cases %g", a.Name, a.Evaluations, with.Evaluations)
+		}
+	}
+	var text strings.Builder
+	result, dir := Result{Game: game}, t.TempDir()
+	if err := result.Print(&text); err != nil || !strings.Contains(text.String(), "restarted CMA-ES") {
+		t.Errorf("printed %q, %v", &text, err)
+	}
+	err = result.Plot(dir)
+	if picture, _ := os.ReadFile(filepath.Join(dir, "game.png")); err != nil || !strings.HasPrefix(string(picture), "\x89PNG") {
+		t.Errorf("no picture: %v", err)
+	}
+}
+
+func TestPeersAreTimed(t *testing.T) {
+	shared.Program(t, "fuzzylite")
+	if exec.Command("/usr/bin/python3", "-c", "import deap").Run() != nil {
+		shared.Missing(t, "python3-deap")
+	}
+	timings, err := Time(t.Context())
+	if err != nil || len(timings) != 4 {
+		t.Fatalf("%v, %v", timings, err)
+	}
+	for _, timing := range timings {
+		if !(timing.Us > 0 && timing.PeerUs > 0) {
+			t.Errorf("%+v", timing)
+		}
+	}
+}
