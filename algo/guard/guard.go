@@ -72,6 +72,12 @@ func (g *Guard) TakeOver() {
 // Stopped reports whether low visibility has stopped the survey.
 func (g *Guard) Stopped() bool { return g.stopped }
 
+// LowestM is the lowest altitude that a goal can have.
+func (g *Guard) LowestM() float64 {
+	low, _ := g.config.band()
+	return low.heightM
+}
+
 // Observe takes the verdict on a picture that has just arrived. One that is
 // not a number counts as missed.
 func (g *Guard) Observe(now time.Time, p Picture) {

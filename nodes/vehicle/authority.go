@@ -32,7 +32,7 @@ func (v *vehicle) decideControl(trusted bool) {
 		return
 	case !trusted:
 		v.waiting = "waiting for odometry before taking control"
-	case v.state.HeightM < v.lowestM-undershootM:
+	case v.state.HeightM < v.guard.LowestM()-undershootM:
 		v.waiting = "waiting for the aircraft to climb to the lowest altitude allowed"
 	case v.pacer != nil && v.goalAt.IsZero():
 		v.waiting = "waiting for goals on topic goal"

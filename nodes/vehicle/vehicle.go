@@ -12,7 +12,6 @@ import (
 	"harrier/algo/field"
 	"harrier/algo/flight"
 	"harrier/algo/guard"
-	"harrier/formats/mission"
 	"harrier/msgs"
 	"harrier/nodes/aircraft"
 	"harrier/ros"
@@ -26,8 +25,6 @@ type vehicle struct {
 	params   Params
 	aircraft *aircraft.Aircraft
 	guard    *guard.Guard
-	lowestM  float64
-	source   mission.Source
 	field    *field.Field // nil when none is given
 
 	adapter Adapter
@@ -48,10 +45,10 @@ type vehicle struct {
 // New builds the node.
 func New(n *ros.Node) error {
 	v := &vehicle{node: n}
-	if err := ros.Declare(n, &v.params, v.configure); err != nil {
+	if err := ros.Declare(n, &v.params, func() error { return v.guard.Configure(v.guardConfig()) }); err != nil {
 		return err
 	}
-	if err := v.configure(); err != nil {
+	if err := v.startGuard(); err != nil {
 		return err
 	}
 	if err := v.connect(); err != nil {
@@ -75,32 +72,23 @@ func New(n *ros.Node) error {
 	return nil
 }
 
-// configure gives the guard the present parameters, or changes nothing.
-func (v *vehicle) configure() (err error) {
-	p, area := &v.params, v.field
-	switch {
-	case !p.Field.Given():
-		area = nil
-	case p.Field != v.source:
-		if area, err = p.Field.Load(); err != nil {
+func (v *vehicle) startGuard() (err error) {
+	if v.params.Field.Given() {
+		if v.field, err = v.params.Field.Load(); err != nil {
 			return err
 		}
 	}
-	config := p.GuardConfig(p.Guard)
-	config.NeedsFloor = true
-	if area != nil {
-		config.Fence = area.Fence
-	}
-	if v.guard == nil {
-		v.guard, err = guard.New(config)
-	} else {
-		err = v.guard.Configure(config)
-	}
-	if err == nil {
-		v.source, v.field = p.Field, area
-		v.lowestM, _ = config.Band()
-	}
+	v.guard, err = guard.New(v.guardConfig())
 	return err
+}
+
+func (v *vehicle) guardConfig() guard.Config {
+	config := v.params.GuardConfig(v.params.Guard)
+	config.NeedsFloor = true
+	if v.field != nil {
+		config.Fence = v.field.Fence
+	}
+	return config
 }
 
 func (v *vehicle) connect() error {
