@@ -52,8 +52,12 @@ func (m *Mission) Estimate(c route.Config, setting flight.Setting) Estimate {
 		GroundResolutionCm: round(100*c.Camera.ResolutionM(setting.AltitudeM), 2),
 		SideOverlap:        c.Limits.SideOverlap, ForwardOverlap: round(1-triggerM/along, 2),
 		LineSpacingM: round(across*(1-c.Limits.SideOverlap), 1), TriggerDistanceM: round(triggerM, 1),
-		Pictures: len(flown.Track), DistanceM: math.Round(planar.Length(flown.Track)), FlightTimeS: round(flown.Time.Seconds(), 1),
+		Pictures: len(flown.Track), DistanceM: math.Round(planar.Length(flown.Track)), FlightTimeS: math.Ceil(flown.Time.Seconds()),
 		Lines: orb.MultiLineString{}, Notes: append([]string{}, m.Notes...),
+	}
+	if len(flown.Lines) == 0 && e.LeftM2 < e.AreaM2/2 {
+		// The pictures taken on the way in were enough.
+		flown.Lines = orb.MultiLineString{{start, flown.Track[len(flown.Track)-1]}}
 	}
 	const straightM = 1
 	for _, line := range flown.Lines {

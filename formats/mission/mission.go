@@ -92,7 +92,7 @@ func parse(data []byte) (*drawing, error) {
 		return nil, errors.New("the file is empty")
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("it is not text: " + knownFormats)
-	case start[0] == '{' || start[0] == '[':
+	case start[0] == '{' || start[0] == '[' || start[0] != '<' && bytes.Contains(text, []byte(`":`)):
 		return parseJSON(text)
 	case start[0] == '<' || bytes.Contains(text, []byte("<kml")):
 		return parseKML(text)
