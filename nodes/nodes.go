@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"harrier/nodes/guide"
+	"harrier/nodes/planner"
+	"harrier/nodes/quality"
 	"harrier/nodes/value"
 	"harrier/nodes/vehicle"
 	"harrier/ros"
@@ -25,11 +27,11 @@ type Node struct {
 // All lists the nodes in the order in which data flows. A program may append
 // its own from init.
 var All = []Node{
-	// quality
+	{Name: "quality", Doc: "Judges each picture, and fits the haze, light and optics.", New: quality.New, Params: []any{quality.Params{}}},
 
 	{Name: "value", Doc: "Scores each picture, and forecasts the rewards to come and their context.", New: value.New, Params: []any{value.Params{}}},
 
-	// planner
+	{Name: "planner", Doc: "Chooses the speed and altitude goals by fuzzy rules.", New: planner.New, Params: planner.AllParams},
 
 	// anytime
 

@@ -113,3 +113,18 @@ func (c *Config) context(in sight.Conditions) [len(SeriesNames)]float64 {
 		math.Log2(1+10*in.Noise) / 2,
 	}
 }
+
+// Achieved is the payoff that the latest picture earned, on the scale of
+// Model.Payoff: its rate of covering ground against the best there could be.
+func (o *Observer) Achieved() float64 {
+	if len(o.recent) == 0 {
+		return math.NaN()
+	}
+	seen := &o.recent[len(o.recent)-1]
+	if !seen.Usable {
+		return 0
+	}
+	model := sight.Model{Camera: o.Camera, Scene: o.Scene, Conditions: seen.Conditions}
+	best := model.Best(o.Scene.TargetQuality, o.Limits)
+	return seen.State.SpeedMps() * seen.State.HeightM / (best.SpeedMps * best.AltitudeM)
+}

@@ -111,7 +111,9 @@ func (r *rig) build(n *ros.Node) error {
 
 func (r *rig) flownS() float64 { return float64(r.ticks) * tick.Seconds() }
 
-func (r *rig) speedMps() float64 { return r3.Norm(r3.Vec{X: r.craft.Velocity.X, Y: r.craft.Velocity.Y}) }
+func (r *rig) speedMps() float64 {
+	return r3.Norm(r3.Vec{X: r.craft.Velocity.X, Y: r.craft.Velocity.Y})
+}
 
 // flyTo flies until the survey has reached a phase, and returns the time since the start.
 func (r *rig) flyTo(phase uint8) float64 {

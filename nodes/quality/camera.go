@@ -1,0 +1,161 @@
+package quality
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"harrier/algo/flight"
+	measure "harrier/algo/quality"
+	"harrier/algo/sight"
+	"harrier/formats/picture"
+	"harrier/msgs"
+	"harrier/nodes/aircraft"
+	"harrier/ros"
+)
+
+// frames gathers the messages of one picture, which may come in any order.
+type frames struct {
+	exposureS  float64
+	exposureAt time.Time
+
+	header  msgs.Header
+	picture sight.Picture
+	placed  bool // Whether the picture's state is known.
+	pending bool // Whether it waits for its preview.
+
+	preview, lastPreview sight.Preview
+	previewStamp         msgs.Time
+	lens                 string // How CameraInfo disagrees with the parameters.
+}
+
+func (q *node) subscribeToCamera() {
+	n, newest := q.ros, ros.Sensor.Keep(1)
+	ros.Subscribe(n, "camera/exposure", ros.Sensor, func(m *msgs.CameraExposure) {
+		if m.ExposureS > 0 && m.ExposureS < 10 {
+			q.frames.exposureS, q.frames.exposureAt = float64(m.ExposureS), n.Now()
+		}
+	})
+	ros.Subscribe(n, "camera/camera_info", newest, q.onInfo)
+	ros.Subscribe(n, "camera/image_raw", newest, func(m *msgs.Image) {
+		q.take(m.Header, func() (measure.Frame, error) { return frameOf(m) })
+	})
+	ros.Subscribe(n, "camera/image_raw/compressed", newest, func(m *msgs.CompressedImage) {
+		q.take(m.Header, func() (measure.Frame, error) {
+			decoded, err := picture.Decode(m.Data)
+			if err != nil {
+				return measure.Frame{}, err
+			}
+			return measure.FromImage(decoded), nil
+		})
+	})
+	if q.params.WindowPx > 0 {
+		ros.Subscribe(n, "camera/preview", newest, func(m *msgs.Image) {
+			if frame, err := frameOf(m); err == nil {
+				q.preview(&frame, m.Header.Stamp)
+			}
+		})
+	}
+}
+
+func frameOf(m *msgs.Image) (measure.Frame, error) {
+	return measure.NewFrame(m.Encoding, int(m.Width), int(m.Height), int(m.Step), m.IsBigendian != 0, m.Data)
+}
+
+// onInfo checks the stated camera, on which every node's overlap and resolution rest.
+func (q *node) onInfo(m *msgs.CameraInfo) {
+	q.frames.lens = ""
+	fovDeg := 2 * math.Atan(float64(m.Width)/2/m.K[0]) * 180 / math.Pi
+	if m.K[0] > 0 && math.Abs(fovDeg/q.params.Camera.FovDeg-1) > 0.05 {
+		q.frames.lens = fmt.Sprintf("camera/camera_info gives a field of view of %.0f°: set camera.fov_deg to that on every node", fovDeg)
+	}
+}
+
+// take measures a picture. Of a stream faster than camera.period_s it takes
+// two pictures a period, so that the node cannot fall behind.
+func (q *node) take(header msgs.Header, decode func() (measure.Frame, error)) {
+	f, camera := &q.frames, q.params.Camera
+	if header.Stamp == (msgs.Time{}) {
+		header.Stamp = msgs.NewTime(q.ros.Now())
+	}
+	if q.deferring() || header.Stamp.Time().Sub(f.header.Stamp.Time()).Abs().Seconds() < camera.PeriodS/2 {
+		return
+	}
+	// The state comes first, since odometry waits while a picture is decoded.
+	state, placed := q.craft.At(header.Stamp)
+	frame, err := decode()
+	if err != nil {
+		q.fault = "a picture cannot be read: " + err.Error()
+		return
+	}
+	f.header, f.placed, f.pending = header, placed, true
+	f.picture = sight.Picture{State: state, Preview: &f.preview}
+	if !q.stale(f.exposureAt) {
+		f.picture.ExposureS = f.exposureS
+	}
+
+	// A stream of another size stands for the camera's pictures, scaled.
+	scale := 1.0
+	q.caveat = f.lens
+	if width, _ := frame.Size(); q.params.WindowPx == 0 && width != camera.WidthPx && width > 0 {
+		scale = float64(camera.WidthPx) / float64(width)
+		q.caveat = "the pictures are not camera.width_px wide, so they are judged as a scaled copy of the survey's"
+	}
+	hints := measure.Hints{WindowPx: q.params.WindowPx}
+	if placed {
+		hints.SmearPx, hints.TravelRad = travel(state, camera, f.picture.ExposureS/scale)
+	}
+	f.picture.Reading = scaled(q.measure.Measure(&frame, hints), scale)
+	if q.params.WindowPx == 0 {
+		q.preview(&frame, header.Stamp)
+	} else {
+		q.judge()
+	}
+}
+
+// travel is the smear that the aircraft's motion gives, and its direction in the picture.
+func travel(s flight.State, camera flight.Camera, exposureS float64) (px, rad float64) {
+	course := math.Atan2(s.Velocity.Y, s.Velocity.X)
+	return exposureS * s.SpeedMps() / camera.ResolutionM(max(s.HeightM, 1)), s.Yaw - course - math.Pi/2
+}
+
+func scaled(r measure.Reading, by float64) measure.Reading {
+	r.BlurPx = measure.Estimate{Value: by * r.BlurPx.Value, Err: by * r.BlurPx.Err}
+	r.SoftnessPx = measure.Estimate{Value: by * r.SoftnessPx.Value, Err: r.SoftnessPx.Err}
+	r.Noise *= by
+	return r
+}
+
+func (q *node) preview(frame *measure.Frame, stamp msgs.Time) {
+	measure.Preview(frame, &q.frames.preview)
+	q.frames.previewStamp = stamp
+	q.judge()
+}
+
+// judge gives the verdict, once both a picture and its preview are in.
+func (q *node) judge() {
+	f := &q.frames
+	if !f.pending || f.previewStamp != f.header.Stamp {
+		return
+	}
+	r := f.picture.Reading
+	repeated := f.preview == f.lastPreview && !r.Blank
+	if f.pending, f.lastPreview = false, f.preview; repeated {
+		q.fault = "the camera is stuck: its pictures are all the same"
+		return
+	}
+	// With no height there is no scale, and so no telling whether the detail shows.
+	q.verdict = msgs.CameraQuality{
+		Header: f.header, Quality: float32(r.Quality), BlurPx: float32(r.BlurPx.Value),
+		Transmission: float32(r.Transmission), Noise: float32(r.Noise), Contrast: float32(r.Contrast),
+	}
+	if f.placed {
+		q.eye.Camera, q.eye.Scene = q.params.Camera, q.params.Scene
+		v := q.eye.See(f.picture)
+		q.verdict.Quality, q.verdict.Usable = float32(v.Quality), v.Quality >= q.params.Scene.UsableQuality
+		if v.Quality > 0 || !r.Blank {
+			aircraft.SetConditions(&q.verdict, v, f.picture.State.HeightM)
+		}
+	}
+	q.send()
+}
