@@ -14,7 +14,7 @@ var usual, spread = func() (usual, spread model) {
 	usual = model{slope: 2.3, softness2: 0.5}
 	spread = model{logGround: 100, slope: 0.12, softness2: 0.7, smearCos: 50, smearSin: 50, logNoise: 30}
 	for i := grain; i < terms; i++ {
-		spread[i] = 0.8
+		spread[i] = 0.5
 	}
 	return usual, spread
 }()
@@ -78,7 +78,7 @@ func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 
 // observe takes the spectrum up to a frequency, and returns a first guess.
 func (f *fitter) observe(s *spectrum, band float64) model {
-	const groundScatter = 0.07 // of real ground about the model, in log power
+	const groundScatter = 0.1 // of real ground about the model, in log power
 	var low, lowCells, high, highCells float64
 	for k := range cells {
 		c := &cells[k]

@@ -130,6 +130,14 @@ func FromImage(picture image.Image) Frame {
 // Size is the picture's width and height in pixels.
 func (f *Frame) Size() (width, height int) { return f.width, f.height }
 
+// cellPx is the distance between pixels of the same colour.
+func (f *Frame) cellPx() int {
+	if f.layout.family == bayer {
+		return 2
+	}
+	return 1
+}
+
 // sample is the light of the sample that starts at data[i].
 func (f *Frame) sample(i int) float32 {
 	if !f.layout.wide {

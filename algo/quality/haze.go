@@ -11,14 +11,14 @@ import (
 //   - The veil: the darkest colour in each zone (He, Sun and Tang's dark
 //     channel, 2009), which haze lifts. Zones let it vary with distance.
 //   - The range from the darkest to the brightest colour, which haze narrows.
-//   - The excess of the 95th percentile. Where the range is far wider than
-//     that, the ground is dark, and the same veil means less haze.
+//   - The contrast. Where the range is far wider than that, the ground is dark
+//     beside the few bright things on it, and the same veil means less haze.
 type Tones [4]float64
 
 // HazeWeights turn Tones into the log odds of transmission. They are fitted
 // to hazed aerial photographs by `harrier bench quality --ground DIR`, which
 // prints them.
-var HazeWeights = Tones{-1.2, -1.59, 1.73, -0.92}
+var HazeWeights = Tones{-2.2, -1.4, 2, -1.13}
 
 // Transmission is the estimate under the given weights.
 func (t Tones) Transmission(weights Tones) float64 {
@@ -29,25 +29,19 @@ func (t Tones) Transmission(weights Tones) float64 {
 	return 1 / (1 + math.Exp(-odds))
 }
 
-// tones reorders s.bright.
-func (s *spots) tones(mean float64) Tones {
+// tones spoils s.bright.
+func (s *spots) tones(mean, contrast float64) Tones {
 	var veil, zones float64
 	for _, darkest := range s.darkest {
 		if darkest <= 1 {
 			veil, zones = veil+float64(darkest), zones+1
 		}
 	}
-	// Only the top of the order matters, and nothing below the mean is there.
-	n := len(s.bright)
-	top := slices.DeleteFunc(s.bright, func(v float32) bool { return float64(v) < mean })
-	slices.Sort(top)
-	above := func(share float64) float64 {
-		if i := len(top) - 1 - int(share*float64(n)); i >= 0 {
-			return float64(top[i]) / mean
-		}
-		return 1
+	// The very brightest spots may be glints.
+	for range len(s.bright) / 1000 {
+		s.bright[slices.Index(s.bright, slices.Max(s.bright))] = 0
 	}
-	span := above(0.001) - float64(slices.Min(s.darkest[:]))/mean
+	span := float64(slices.Max(s.bright)-slices.Min(s.darkest[:])) / mean
 	const least = 0.005 // keeps the logs finite
-	return Tones{1, math.Log(veil/zones/mean + 4*least), math.Log(span + least), math.Log(above(0.05) - 1 + span/20 + least)}
+	return Tones{1, math.Log(veil/zones/mean + 4*least), math.Log(span + least), math.Log(contrast + least)}
 }

@@ -14,10 +14,7 @@ const binSamples = 20
 // pixels spread over all of it are read, so the cost does not grow further.
 func Preview(f *Frame, dst *[PreviewWidth * PreviewHeight]float32) {
 	clear(dst[:])
-	cell := 1
-	if f.layout.family == bayer {
-		cell = 2
-	}
+	cell := f.cellPx()
 	if f.width < cell || f.height < cell {
 		return
 	}

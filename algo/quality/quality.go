@@ -75,6 +75,7 @@ const MinSidePx = tilePx
 // pictures grow its working space.
 type Spectral struct {
 	spots    spots
+	floor    noiseFloor
 	spectrum spectrum
 	fitter   fitter
 	tones    Tones
@@ -112,7 +113,7 @@ func (s *Spectral) Measure(f *Frame, hints Hints) Reading {
 	r.Blank = false
 	r.BlurPx = s.smear()
 	r.SoftnessPx = root(m[softness2], s.fitter.variance(model{softness2: 1}))
-	s.tones = s.spots.tones(mean)
+	s.tones = s.spots.tones(mean, r.Contrast)
 	r.Transmission = s.tones.Transmission(HazeWeights)
 	r.Quality = overall(r, m[softness2])
 	return r
@@ -126,10 +127,8 @@ func (s *Spectral) Tones() Tones { return s.tones }
 func (s *Spectral) fitSpectrum(f *Frame, hints Hints) float64 {
 	tiles, quiet := s.spots.tiles, math.Inf(1)
 	if len(tiles) > maxTiles {
-		// Fine texture would pass for noise in the most detailed tiles. The very
-		// plainest may be clipped.
-		s.spectrum.take(f, tiles[len(tiles)*2/3:][:4])
-		quiet = s.spectrum.outer() / max(s.spectrum.mean, black)
+		// Fine texture would pass for noise in the most detailed tiles.
+		quiet = s.floor.find(f, tiles)
 		tiles = tiles[:maxTiles]
 	}
 	s.spectrum.take(f, tiles)
@@ -137,7 +136,7 @@ func (s *Spectral) fitSpectrum(f *Frame, hints Hints) float64 {
 	// JPEG strips plain tiles of noise, but only of so much.
 	const strippable = 0.1
 	s.fitter.fit(&s.spectrum, hints, max(2*quiet, strippable*strippable*light)*light)
-	return min(math.Exp(s.fitter.here.model[logNoise])/light, s.spectrum.outer()/light, 2*quiet)
+	return min(math.Exp(s.fitter.here.model[logNoise])/light, s.spectrum.outer()/light, 1.3*quiet)
 }
 
 func (s *Spectral) smear() Estimate {
@@ -148,8 +147,8 @@ func (s *Spectral) smear() Estimate {
 	across := s.fitter.variance(model{smearCos: -sin, smearSin: cos})
 	// Error in any direction lengthens a vector, so take that share off.
 	// Real ground strays from the model in many cells alike, which the fit
-	// takes for evidence: its errors are twice what it believes.
-	return root(math.Sqrt(max(0, length2*length2-across)), 4*along)
+	// takes for evidence: its errors are nearly twice what it believes.
+	return root(math.Sqrt(max(0, length2*length2-across)), 3*along)
 }
 
 // root is the estimate of a length from that of its square.
@@ -166,12 +165,12 @@ func overall(r Reading, softness2 float64) float64 {
 		// The variance of the detail, a Gaussian spot three pixels wide.
 		detail2 = 1.6
 		// Below this, less noise no longer makes a detail easier to read.
-		noiseFloor = 0.08
+		enough = 0.08
 		// The ratio at which the quality is a half.
 		half = 3
 	)
 	across := detail2 + max(softness2, -detail2/2)
 	along := across + r.BlurPx.Value*r.BlurPx.Value/12
-	ratio := r.Transmission * detail2 / math.Sqrt(across*along) / math.Hypot(r.Noise, noiseFloor)
+	ratio := r.Transmission * detail2 / math.Sqrt(across*along) / math.Hypot(r.Noise, enough)
 	return ratio / (ratio + half)
 }

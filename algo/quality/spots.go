@@ -12,7 +12,7 @@ const (
 	// A region has spotsAcross² spots, and is a candidate for one tile.
 	spotsAcross = 4
 	maxRegions  = 192
-	// The regions are grouped into at most this many quarters of the picture.
+	// The regions are grouped into at most this many zones of the picture.
 	zonesAcross, zonesDown = 4, 3
 )
 
