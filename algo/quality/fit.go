@@ -12,7 +12,7 @@ import (
 // picture is seen. The levels of ground and noise are as good as free.
 var usual, spread = func() (usual, spread model) {
 	usual = model{slope: 2.3, softness2: 0.5}
-	spread = model{logGround: 100, slope: 0.12, softness2: 0.7, smearCos: 50, smearSin: 50, logNoise: 30}
+	spread = model{logGround: 100, slope: 0.25, softness2: 0.7, smearCos: 50, smearSin: 50, logNoise: 30}
 	for i := grain; i < terms; i++ {
 		spread[i] = 0.5
 	}
@@ -29,6 +29,8 @@ type fitter struct {
 	// The observations, by cell. A precision of zero leaves the cell out.
 	logPower, precision [maxCells]float64
 	mostLogNoise        float64
+	// narrow is whether only the low frequencies are observed.
+	narrow bool
 
 	here, trial point
 	factor      [terms * terms]float64
@@ -39,7 +41,7 @@ type fitter struct {
 type point struct {
 	model    model
 	cost     float64 // −2·log posterior
-	misfit   float64 // mean squared residual, in standard deviations
+	misfit   float64 // mean squared residual, in standard deviations of at most 3
 	downhill model
 	normal   [terms * terms]float64 // upper triangle
 }
@@ -55,7 +57,7 @@ func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 
 	// JPEG and noise filters leave no white floor, and the model then holds
 	// only at the frequencies that they spare.
-	const cleanest, worstMisfit, spared = 0.02, 4, 0.28
+	const cleanest, worstMisfit, spared = 0.02, 2.5, 0.28
 	processed := f.here.misfit > worstMisfit || f.here.model[logNoise] < 2*math.Log(cleanest*s.mean)
 	if processed {
 		start = f.observe(s, spared)
@@ -78,7 +80,8 @@ func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 
 // observe takes the spectrum up to a frequency, and returns a first guess.
 func (f *fitter) observe(s *spectrum, band float64) model {
-	const groundScatter = 0.1 // of real ground about the model, in log power
+	const groundScatter = 0.15 // of real ground about the model, in log power
+	f.narrow = band < 1
 	var low, lowCells, high, highCells float64
 	for k := range cells {
 		c := &cells[k]
@@ -167,7 +170,7 @@ func (f *fitter) evaluate(p *point) {
 		}
 		residual := f.logPower[k] - m.logPower(&cells[k], noise, &by)
 		z2 := residual * residual * f.precision[k]
-		p.misfit, observed = p.misfit+z2, observed+1
+		p.misfit, observed = p.misfit+min(z2, 9), observed+1
 		// One log serves many cells.
 		if tails *= 1 + z2/freedom; tails > 1e200 {
 			p.cost, tails = p.cost+(freedom+1)*math.Log(tails), 1
@@ -190,6 +193,10 @@ func (f *fitter) evaluate(p *point) {
 	p.misfit /= observed
 	for i := range m {
 		p.pull(i, usual[i], spread[i])
+	}
+	if f.narrow {
+		// A blurred picture would pass for ground with little fine detail.
+		p.pull(slope, usual[slope], 0.12)
 	}
 	if m[logNoise] > f.mostLogNoise {
 		p.pull(logNoise, f.mostLogNoise, 0.03)

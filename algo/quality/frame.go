@@ -148,9 +148,6 @@ func (f *Frame) sample(i int) float32 {
 	return srgb.Linear8[below] + (code-float32(below))*(srgb.Linear8[below+1]-srgb.Linear8[below])
 }
 
-// luminance weighs linear red, green and blue as ITU-R BT.709 does.
-func luminance(r, g, b float32) float32 { return 0.2126*r + 0.7152*g + 0.0722*b }
-
 // row fills dst with the luminance of the pixels from (x, y) rightwards. A
 // Bayer mosaic gives each pixel's own colour, so that its noise stays white.
 func (f *Frame) row(x, y int, dst []float32) {
@@ -168,11 +165,11 @@ func (f *Frame) row(x, y int, dst []float32) {
 		data, r, b, bytes := f.data[start:], l.at[0], l.at[2], l.bytes
 		for i := range dst {
 			p := i * bytes
-			dst[i] = luminance(srgb.Linear8[data[p+r]], srgb.Linear8[data[p+1]], srgb.Linear8[data[p+b]])
+			dst[i] = srgb.Luminance(srgb.Linear8[data[p+r]], srgb.Linear8[data[p+1]], srgb.Linear8[data[p+b]])
 		}
 	case l.family == rgb:
 		for i := range dst {
-			dst[i] = luminance(f.colour(x+i, y))
+			dst[i] = srgb.Luminance(f.colour(x+i, y))
 		}
 	default:
 		for i := range dst {
@@ -190,11 +187,11 @@ func (f *Frame) addColumns(y int, columns []int32, sums []float32) {
 		r, b, bytes := l.at[0], l.at[2], l.bytes
 		for i, x := range columns {
 			p := int(x) * bytes
-			sums[i] += luminance(srgb.Linear8[data[p+r]], srgb.Linear8[data[p+1]], srgb.Linear8[data[p+b]])
+			sums[i] += srgb.Luminance(srgb.Linear8[data[p+r]], srgb.Linear8[data[p+1]], srgb.Linear8[data[p+b]])
 		}
 	case l.family == rgb:
 		for i, x := range columns {
-			sums[i] += luminance(f.colour(int(x), y))
+			sums[i] += srgb.Luminance(f.colour(int(x), y))
 		}
 	case l.wide:
 		for i, x := range columns {

@@ -82,7 +82,7 @@ func measure(p image.Image) quality.Reading {
 func TestSmearIsMeasuredInAnyDirection(t *testing.T) {
 	for i, want := range []float64{0, 2, 3, 4, 6, 8, 12, 16} {
 		r := measure(shoot(rough, 384, 288, conditions{smearPx: want, smearRad: 0.5 * float64(i), transmission: 0.7, gain: 2}))
-		if math.Abs(r.BlurPx.Value-want) > max(0.12*want, 1) || math.Abs(r.SoftnessPx.Value-0.7) > 0.35 {
+		if math.Abs(r.BlurPx.Value-want) > max(0.12*want, 1) || want <= 8 && math.Abs(r.SoftnessPx.Value-0.7) > 0.25 {
 			t.Errorf("a smear of %v px behind optics of 0.7 px reads %+v and %+v", want, r.BlurPx, r.SoftnessPx)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"harrier/algo/srgb"
 )
 
 const (
@@ -56,7 +58,7 @@ func (s *spots) takeRegion(f *Frame, left, top, width, height int, darkest *floa
 	for j := range spotsAcross {
 		for i := range spotsAcross {
 			r, g, b := f.spot(left+centred(i, spotsAcross, width, spotPx), top+centred(j, spotsAcross, height, spotPx))
-			s.light, s.bright = append(s.light, luminance(r, g, b)), append(s.bright, max(r, g, b))
+			s.light, s.bright = append(s.light, srgb.Luminance(r, g, b)), append(s.bright, max(r, g, b))
 			*darkest = min(*darkest, r, g, b)
 		}
 	}
