@@ -1,12 +1,16 @@
 package gazebo
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -143,11 +147,11 @@ func TestFlightUnderGazebosPhysics(t *testing.T) {
 }
 
 // photograph returns the share of the markers well inside a picture that are identified.
-func photograph(t *testing.T, w *World, weather scenario.Weather) (share float64, shot camera.Shot) {
+func photograph(t *testing.T, w *World, weather scenario.Weather) (share float64) {
 	t.Helper()
 	s := &w.state
 	state := flight.State{Position: flight.Vec(s.Position), Velocity: flight.Vec(s.Velocity), Yaw: s.Yaw(), HeightM: w.heightM()}
-	shot = w.site.Camera.Shoot(state, weather, w.rng)
+	shot := w.site.Camera.Shoot(state, weather, w.rng)
 	picture := must(w.Shoot(&shot, true))
 	var held float64
 	for i, m := range w.site.Markers {
@@ -161,7 +165,7 @@ func photograph(t *testing.T, w *World, weather scenario.Weather) (share float64
 	if held < 10 {
 		t.Fatalf("only %v markers are in the picture", held)
 	}
-	return share / held, shot
+	return share / held
 }
 
 func TestEachWorldShowsItsMarkersUntilTheWeatherHidesThem(t *testing.T) {
@@ -182,17 +186,17 @@ func TestEachWorldShowsItsMarkersUntilTheWeatherHidesThem(t *testing.T) {
 				{"fog", scenario.Weather{VisibilityM: 50, LightLux: 8000}, 0},
 				{"night", scenario.Weather{VisibilityM: 20000, LightLux: 30}, 0},
 			} {
-				share, _ := photograph(t, w, c.weather)
-				near(t, "share identified in "+c.name, share, c.want, 0)
+				near(t, "share identified in "+c.name, photograph(t, w, c.weather), c.want, 0)
 			}
+			checkReflectance(t, w)
 		})
 	}
 }
 
-func TestGazeboDrawsMarkersAtTheirReflectance(t *testing.T) {
-	w := open(t, "farmland")
+// checkReflectance looks at a marker from nearby.
+func checkReflectance(t *testing.T, w *World) {
 	m := w.site.Markers[0]
-	if err := w.flyTo(r3.Vec{X: m.X, Y: m.Y, Z: 20}); err != nil {
+	if err := w.flyTo(r3.Vec{X: m.X, Y: m.Y, Z: w.state.Position.Z - w.heightM() + 30}); err != nil {
 		t.Fatal(err)
 	}
 	shot := w.site.Camera.Shoot(flight.State{Position: flight.Vec(w.state.Position), Yaw: w.state.Yaw(), HeightM: w.heightM()},
@@ -206,6 +210,51 @@ func TestGazeboDrawsMarkersAtTheirReflectance(t *testing.T) {
 			want = judge.LightReflectance
 		}
 		near(t, "reflectance", float64(w.reflectance[int(v)*widthPx+int(u)]), want, 0.02*want)
+	}
+}
+
+func TestTheSameSeedGivesTheSameFlightAndPixels(t *testing.T) {
+	var states [2]helicopter.State
+	var frames [2][]byte
+	for i := range states {
+		w := open(t, "hillside")
+		fly(t, w, 15*time.Second, helicopter.Command{Velocity: r3.Vec{X: 10, Y: 10, Z: 2}}, r3.Vec{Y: 3})
+		photograph(t, w, scenario.Weather{VisibilityM: 300, LightLux: 2000, WindMps: 3})
+		states[i], frames[i] = w.state, w.frame.Pix
+	}
+	if states[0] != states[1] || !slices.Equal(frames[0], frames[1]) {
+		t.Errorf("the flights differ, and end at\n%v\n%v", states[0], states[1])
+	}
+}
+
+func TestByItselfGazeboFliesFromItsTopics(t *testing.T) {
+	Need(t)
+	found, dir := must(locate()), t.TempDir()
+	file := must(must(Lay(newSite(t, ""), "", 1)).Write(dir, scene.Free))
+	ctx, stop := context.WithTimeout(context.Background(), patience)
+	defer stop()
+	gz := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, found.gz, args...)
+		cmd.Env = append(found.env, "GZ_IP=127.0.0.1", "GZ_PARTITION="+strconv.Itoa(os.Getpid()))
+		return cmd
+	}
+	server := gz("sim", "-s", "-r", "--headless-rendering", file)
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { stop(); _ = server.Wait() }()
+	var odometry struct {
+		Pose struct{ Position struct{ Z float64 } }
+	}
+	for odometry.Pose.Position.Z < 2 {
+		must(gz("topic", "-t", "/helicopter/cmd_vel", "-m", "gz.msgs.Twist", "-p", "linear: {z: 3}").Output())
+		heard := must(gz("topic", "-t", "/helicopter/odometry", "-e", "-n", "1", "--json-output").Output())
+		if err := json.NewDecoder(bytes.NewReader(heard)).Decode(&odometry); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if frame := must(gz("topic", "-t", "/helicopter/camera/image", "-e", "-n", "1").Output()); !bytes.Contains(frame, []byte("width: 640")) {
+		t.Errorf("the camera gives %.200q", frame)
 	}
 }
 

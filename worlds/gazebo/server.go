@@ -25,7 +25,6 @@ type server struct {
 	dir      string
 	stop     context.CancelFunc
 	commands []*exec.Cmd
-	watched  bool
 }
 
 // start runs a scene, and returns when Gazebo has loaded it.
@@ -34,7 +33,7 @@ func start(ctx context.Context, world *scene.Scene, watched bool) (_ *server, er
 	if err != nil {
 		return nil, err
 	}
-	s := &server{watched: watched}
+	s := new(server)
 	if s.dir, err = os.MkdirTemp("", "harrier-gazebo-"); err != nil {
 		return nil, err
 	}
@@ -44,16 +43,16 @@ func start(ctx context.Context, world *scene.Scene, watched bool) (_ *server, er
 			err = errors.Join(err, s.close())
 		}
 	}()
-	if err := s.launch(ctx, found, world); err != nil {
+	if err := s.launch(ctx, found, world, watched); err != nil {
 		return nil, err
 	}
 	_, err = s.await(s.link.Receive)
 	return s, err
 }
 
-func (s *server) launch(ctx context.Context, found installation, world *scene.Scene) error {
+func (s *server) launch(ctx context.Context, found installation, world *scene.Scene, watched bool) error {
 	drive := scene.Lockstep
-	if s.watched {
+	if watched {
 		drive = scene.Watched
 	}
 	file, err := world.Write(s.dir, drive)
@@ -89,7 +88,7 @@ func (s *server) launch(ctx context.Context, found installation, world *scene.Sc
 		s.commands = append(s.commands, cmd)
 		return nil
 	}
-	if err := run([]*os.File{requests, replies}, "-s", "-r", "--headless-rendering", file); err != nil || !s.watched {
+	if err := run([]*os.File{requests, replies}, "-s", "-r", "--headless-rendering", file); err != nil || !watched {
 		return err
 	}
 	return run(nil, "-g")
@@ -103,11 +102,8 @@ func (s *server) ask(request link.Request) (link.Reply, error) {
 
 // await adds what Gazebo printed to a failure of the link.
 func (s *server) await(receive func() (link.Reply, error)) (link.Reply, error) {
-	// Whoever watches may pause for as long as they like.
-	if !s.watched {
-		if err := s.replies.SetReadDeadline(time.Now().Add(patience)); err != nil {
-			return link.Reply{}, err
-		}
+	if err := s.replies.SetReadDeadline(time.Now().Add(patience)); err != nil {
+		return link.Reply{}, err
 	}
 	reply, err := receive()
 	if err != nil {

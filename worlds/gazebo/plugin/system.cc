@@ -7,6 +7,7 @@
 #include <thread>
 
 #include <gz/msgs/boolean.pb.h>
+#include <gz/msgs/cameratrack.pb.h>
 #include <gz/msgs/image.pb.h>
 #include <gz/msgs/twist.pb.h>
 
@@ -41,6 +42,7 @@ class Helicopter : public sim::System,
     auto made = HarrierNew(ToVec(sdf->Get<math::Vector3d>("wind", {}).first));
     aircraft = made.r0;
     loading = made.r1;
+    window = node.Advertise<msgs::CameraTrack>("/gui/track");
     auto topic = "/" + model.Name(ecm);
     if (loading) {
       shutter = node.Advertise<msgs::Boolean>(topic + "/camera/trigger");
@@ -63,6 +65,7 @@ class Helicopter : public sim::System,
   // The model gives this system a priority that runs it after the physics.
   void Update(const sim::UpdateInfo &info, Entities &ecm) override {
     if (loading || info.paused) return;
+    Beckon();
     auto body = Read(ecm);
     auto parts = HarrierParts(aircraft, body);
     Turn(ecm, rotor, parts.rotor);
@@ -79,6 +82,21 @@ class Helicopter : public sim::System,
   static void Turn(Entities &ecm, sim::Entity part, Quat q) {
     ecm.Component<sim::components::Pose>(part)->Data().Rot().Set(q.w, q.x, q.y, q.z);
     ecm.SetChanged(part, sim::components::Pose::typeId, sim::ComponentState::PeriodicChange);
+  }
+
+  // A window's configuration can name what to follow, but only a message starts it.
+  // The first few are lost while the connection is made.
+  void Beckon() {
+    if (beckonings == 0 || !window.HasConnections()) return;
+    beckonings--;
+    msgs::CameraTrack track;
+    track.set_track_mode(msgs::CameraTrack::FOLLOW);
+    track.mutable_follow_offset()->set_x(-1.8);
+    track.mutable_follow_offset()->set_y(-1.0);
+    track.mutable_follow_offset()->set_z(1.2);
+    track.set_follow_pgain(1);
+    track.set_track_pgain(1);
+    window.Publish(track);
   }
 
   Body Read(const Entities &ecm) const {
@@ -99,10 +117,11 @@ class Helicopter : public sim::System,
 
   uintptr_t aircraft = 0;
   bool loading = false;
+  int beckonings = 200;
   sim::Link link;
   sim::Entity rotor = sim::kNullEntity, tail = sim::kNullEntity, camera = sim::kNullEntity;
   transport::Node node;
-  transport::Node::Publisher shutter;
+  transport::Node::Publisher shutter, window;
 };
 
 }  // namespace harrier
