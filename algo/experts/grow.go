@@ -12,10 +12,9 @@ const (
 	SeedRows = 30
 	// minGain is the least fall in the log of the squared error that shows a new context.
 	minGain = 0.1
-	// A trial begins with a few steps in which densities are raised to a power
-	// below 1, so that rows can still change hands (deterministic annealing).
+	// A trial begins with a few steps on the fourth roots of the densities, so
+	// that rows can still change hands (deterministic annealing).
 	annealSteps = 3
-	annealPower = 0.25
 	trialSteps  = 2
 )
 
@@ -108,7 +107,7 @@ type annealed struct{ Markov }
 func (g annealed) Weigh(d Data, p *Pass) {
 	for _, row := range p.Density {
 		for j := range row {
-			row[j] = math.Pow(row[j], annealPower)
+			row[j] = math.Sqrt(math.Sqrt(row[j]))
 		}
 	}
 	g.Markov.Weigh(d, p)

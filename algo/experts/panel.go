@@ -13,10 +13,10 @@ const (
 	// an unbounded likelihood.
 	minVariance = 1e-3
 	// minShare is the responsibility below which an expert skips a row.
-	minShare = 0.01
+	minShare = 0.1
 	// stepEvaluations is how often one M-step may evaluate a cost. The shares
 	// move between steps, so solving any one step exactly would be wasted.
-	stepEvaluations = 15
+	stepEvaluations = 12
 )
 
 // Data is a series of inputs and targets, in the order they happened.

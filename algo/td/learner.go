@@ -148,7 +148,7 @@ func (l *Lesson) Study() {
 			l.untried = 0
 		}
 	}
-	l.tracker = m.conclude(data, 1)
+	l.tracker = m.conclude(data)
 	l.err = m.Restore()
 }
 

@@ -47,15 +47,15 @@ func Train(log []Step, s Settings, rng *rand.Rand) (*Model, error) {
 	}
 	for m.Mixture.Shrink(data) {
 	}
-	m.conclude(data, fitSteps)
+	m.conclude(data)
 	return m, m.Restore()
 }
 
 // conclude ends a round of learning: it fits the experts a little further, then
 // the value, and forgets the steps for which there is no room. It returns a
 // tracker that has followed all the steps.
-func (m *Model) conclude(data experts.Data, steps int) *Tracker {
-	pass := m.Mixture.Fit(data, steps)
+func (m *Model) conclude(data experts.Data) *Tracker {
+	pass := m.Mixture.Fit(data, 1)
 	tracker := m.solve(pass.MeanSquaredError(data))
 	m.forget(pass)
 	return tracker
