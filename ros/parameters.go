@@ -43,13 +43,13 @@ func (p *parameters) open(n *Node, o Options) (err error) {
 
 // serve runs once the node has declared everything.
 func (p *parameters) serve(known []param.Spec) error {
-	ignored, err := p.set.CheckNames(known)
+	warnings, err := p.set.CheckNames(known)
 	if err != nil {
 		return err
 	}
 	n := p.node
-	if len(ignored) > 0 {
-		n.log.Warn("ignoring parameters that no Harrier node has", "names", ignored)
+	for _, text := range warnings {
+		n.log.Warn(text)
 	}
 	Serve(n, "~/list_parameters", p.list)
 	Serve(n, "~/get_parameters", p.get)

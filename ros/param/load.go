@@ -1,6 +1,7 @@
 package param
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -12,29 +13,30 @@ import (
 
 // load layers the files and the overrides in viper, as a Setting for each
 // dotted name.
-func load(node string, files []string, overrides map[string]any) (*viper.Viper, error) {
-	format := &fileFormat{node: node}
+func load(format *fileFormat, files []string, overrides map[string]any) (*viper.Viper, error) {
 	// A dot is part of a ROS name, so viper must not split at it.
 	v := viper.NewWithOptions(viper.KeyDelimiter("\x00"), viper.WithDecoderRegistry(format))
 	v.SetConfigType("yaml")
 	for _, name := range files {
-		file, err := os.Open(name)
+		text, err := readStart(name, MaxFileBytes+1)
 		if err != nil {
 			return nil, fmt.Errorf("parameter file: %w", err)
 		}
-		format.file = name
-		if info, statErr := file.Stat(); statErr == nil && info.IsDir() {
-			err = fmt.Errorf("parameter file %s is a folder", name)
-		} else if v.MergeConfig(io.LimitReader(file, MaxFileBytes+1)) != nil {
-			err = format.err
-		}
-		file.Close()
-		if err != nil {
-			return nil, err
+		if format.file = name; v.MergeConfig(bytes.NewReader(text)) != nil {
+			return nil, format.err
 		}
 	}
 	override(v, "", overrides)
 	return v, nil
+}
+
+func readStart(name string, size int64) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, size))
 }
 
 func override(v *viper.Viper, prefix string, values map[string]any) {
@@ -53,6 +55,8 @@ func override(v *viper.Viper, prefix string, values map[string]any) {
 type fileFormat struct {
 	node, file string
 	err        error // as it was before viper reworded it
+	// misses are settings that were probably meant for the node.
+	misses []Setting
 }
 
 func (f *fileFormat) Decoder(string) (viper.Decoder, error) { return f, nil }
@@ -63,11 +67,26 @@ func (f *fileFormat) Decode(text []byte, into map[string]any) error {
 	settings, f.err = Parse(f.file, text)
 	for _, s := range settings {
 		key := strings.ToLower(s.Name)
-		if old, ok := into[key].(Setting); matches(s.Node, f.node) && (!ok || s.addressed() || !old.addressed()) {
+		switch old, _ := into[key].(Setting); {
+		case !matches(s.Node, f.node):
+			if nearlyMatches(s.Node, f.node) {
+				f.misses = append(f.misses, s)
+			}
+		case s.addressed() || !old.addressed():
 			into[key] = s
 		}
 	}
 	return f.err
+}
+
+// nearlyMatches reports whether a pattern mistypes the node's name, or leaves
+// out its namespace.
+func nearlyMatches(pattern, node string) bool {
+	written, name := path.Base(pattern), path.Base(node)
+	if written == name {
+		return path.Dir(pattern) == "/"
+	}
+	return nearest(strings.ToLower(written), []string{name}) != ""
 }
 
 // matches reports whether a node's full name fits a pattern in which * stands

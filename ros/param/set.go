@@ -14,6 +14,7 @@ import (
 // Set is one node's parameters.
 type Set struct {
 	given  *viper.Viper // a setting for each name
+	files  *fileFormat
 	groups []group
 	specs  []Spec
 }
@@ -28,8 +29,9 @@ type group struct {
 // NewSet reads what the files and then the overrides give the node of that
 // full name.
 func NewSet(node string, files []string, overrides map[string]any) (*Set, error) {
-	given, err := load(node, files, overrides)
-	return &Set{given: given}, err
+	format := &fileFormat{node: node}
+	given, err := load(format, files, overrides)
+	return &Set{given: given, files: format}, err
 }
 
 // Specs lists what has been declared.

@@ -153,11 +153,14 @@ func splitList(text string) []string {
 // validate calls the Validate methods of a struct and of those in it.
 func validate(v reflect.Value) error {
 	for f, inner := range v.Fields() {
-		if holdsParameters(f) && f.IsExported() {
+		if holdsParameters(f) {
 			if err := validate(inner); err != nil {
 				return err
 			}
 		}
+	}
+	if !v.CanInterface() {
+		return nil // embedded and unexported: the outer struct has its method
 	}
 	if checked, ok := v.Addr().Interface().(interface{ Validate() error }); ok {
 		return checked.Validate()

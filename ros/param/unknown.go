@@ -3,6 +3,7 @@ package param
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
@@ -11,9 +12,10 @@ import (
 // except those in known, which other nodes have.
 //
 // A file's section for /** may also be meant for other packages' nodes. There
-// a name is refused only if it looks like one of ours, and is otherwise
-// returned as ignored.
-func (s *Set) CheckNames(known []Spec) (ignored []string, err error) {
+// a name is refused only if it looks like one of ours, and otherwise
+// draws a warning, as does a section that seems to have missed the node.
+func (s *Set) CheckNames(known []Spec) (warnings []string, err error) {
+	var ignored []string
 	own := Names(s.specs)
 	all := Names(union(slices.Clone(s.specs), known))
 	keys := s.given.AllKeys()
@@ -37,7 +39,16 @@ func (s *Set) CheckNames(known []Spec) (ignored []string, err error) {
 			}
 		}
 	}
-	return ignored, err
+	if len(ignored) > 0 {
+		warnings = append(warnings, fmt.Sprintf("ignoring parameters that no Harrier node has: %.500s", strings.Join(ignored, ", ")))
+	}
+	for _, miss := range s.files.misses {
+		if _, ok := Find(s.specs, miss.Name); ok {
+			return append(warnings, miss.blame(fmt.Errorf("the section for %s does not apply to %s: write /**/%s for that name in any namespace",
+				miss.Node, s.files.node, path.Base(s.files.node))).Error()), err
+		}
+	}
+	return warnings, err
 }
 
 const maxRefusals = 5
