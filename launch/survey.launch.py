@@ -1,0 +1,81 @@
+"""A simulated survey, in Gazebo unless told otherwise. It ends when the report is written."""
+
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction, Shutdown
+from launch.events.process import ProcessExited
+from launch_ros.actions import Node, SetParametersFromFile
+from launch_ros.substitutions import ExecutableInPackage
+
+ARGUMENTS = (
+    ("sim", "gazebo", "gazebo or embedded"),
+    ("world", "farmland", "Gazebo's world: farmland, wetland or hillside"),
+    ("scenario", "showers", "Weather and field: a name or a file"),
+    ("params", "", "ROS parameter file for the nodes, over the settings that the world needs"),
+    ("namespace", "", "Namespace of the nodes and their topics"),
+    ("gui", "false", "Show Gazebo's window"),
+    ("rviz", "false", "Show the path, coverage and pictures in RViz"),
+    ("seed", "1", "Seed of the weather, ground and markers"),
+    ("rate", "3", "Most simulated seconds to a real one"),
+    ("out", "out", "Folder for report.html"),
+)
+
+
+def finish(event: ProcessExited, context: LaunchContext) -> list[Action]:
+    if event.returncode != 0 and not context.is_shutdown:
+        raise RuntimeError("the survey failed; the world's message is above")
+    return [Shutdown(reason="the survey has ended")]
+
+
+def survey(context: LaunchContext) -> list[Action]:
+    given = context.launch_configurations
+    world = {name: given[name] for name in ("sim", "world", "scenario")}
+    harrier = ExecutableInPackage("harrier", "harrier").perform(context)
+    command = [harrier, "world-params", *(f"--{name}={value}" for name, value in world.items())]
+    needs = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+
+    # Simulated time starts afresh, so the guide must not find an earlier flight's progress.
+    out = Path(given["out"]).expanduser().absolute()
+    out.mkdir(parents=True, exist_ok=True)
+    flight = Path(tempfile.mkdtemp(dir=out, prefix=time.strftime("flight-%Y%m%d-%H%M%S-")))
+    (flight / "world.yaml").write_bytes(needs)
+
+    return [
+        Node(
+            package="harrier",
+            executable="harrier",
+            name="world",
+            exec_name="world",
+            namespace=given["namespace"],
+            arguments=["node", "world"],
+            parameters=[
+                {
+                    **world,
+                    "gui": given["gui"].lower() == "true",
+                    "seed": int(given["seed"]),
+                    "rate": float(given["rate"]),
+                    "out": str(out),
+                }
+            ],
+            output="screen",
+            on_exit=finish,
+        ),
+        GroupAction(
+            [
+                SetParametersFromFile(str(flight / "world.yaml")),
+                IncludeLaunchDescription(
+                    str(Path(__file__).with_name("vehicle.launch.py")),
+                    launch_arguments={"adapter": "twist_stamped", "out": str(flight)}.items(),
+                ),
+            ]
+        ),
+    ]
+
+
+def generate_launch_description() -> LaunchDescription:
+    declared = [DeclareLaunchArgument(name, default_value=value, description=text) for name, value, text in ARGUMENTS]
+    return LaunchDescription([*declared, OpaqueFunction(function=survey)])
