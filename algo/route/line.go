@@ -24,7 +24,7 @@ var (
 	entrySlope = 0.15
 	endK       = 0.5
 	followK    = 0.5
-	slackK     = 0.5
+	slackK     = 0.02
 )
 
 // swath is what one picture counts for: its central part, and the margins

@@ -72,6 +72,7 @@ type Survey struct {
 	frontier frontier
 	air      *airspace
 	weather  weather
+	ceiling  ceiling
 
 	phase Phase
 	round int
@@ -102,6 +103,7 @@ func New(f *field.Field, c Config) *Survey {
 	m := coverage.New(f.Area, bestDirection(f.Area), narrowest/columnsToAPicture)
 	fence := turned(f.Fence, m.ToMap)
 	s := &Survey{config: c, album: album{left: m}, air: newAirspace(fence, c.Tuning.FenceMarginM)}
+	s.ceiling.marks = make([]mark, len(m.Columns))
 	s.frontier = frontier{whole: m.Clone().Columns, flyable: flyableColumns(m, fence, c.Tuning.FenceMarginM)}
 	return s
 }
