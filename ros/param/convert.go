@@ -36,7 +36,7 @@ func (s Spec) Allowed() string {
 	if s.Range != nil {
 		text += " from " + formatNumber(s.Range[0]) + " to " + formatNumber(s.Range[1])
 	}
-	return text
+	return strings.TrimSpace(text + " " + s.Unit)
 }
 
 func formatNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
@@ -62,7 +62,7 @@ func (s Spec) convert(value any) (reflect.Value, error) {
 		}
 	}
 	if !ok {
-		return to, fmt.Errorf("parameter %s cannot be %.80q: it takes %s", s.Name, fmt.Sprint(value), strings.TrimSpace(s.Allowed()+" "+s.Unit))
+		return to, fmt.Errorf("parameter %s cannot be %.80q: it takes %s", s.Name, fmt.Sprint(value), s.Allowed())
 	}
 	return to, nil
 }
