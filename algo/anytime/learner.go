@@ -38,6 +38,9 @@ type Config struct {
 	Params
 	// Rules run until better ones are found. What they mark as fixed stays so.
 	Rules *fuzzy.Base
+	// Running, if it descends from Rules, is what was learned from them earlier
+	// and is running already.
+	Running *fuzzy.Base
 	// Inputs and Outputs are the names that the model's engines are bound to.
 	Inputs, Outputs []string
 	// Cases is nil to learn without cases. Key and Origin are as in cases.Case.
@@ -65,7 +68,8 @@ type Learner struct {
 	running   *fuzzy.Engine
 	expected  tally // the running rules' payoffs in the model
 	trials    []*trial
-	settled   bool // whether the running rules have met the restart's best
+	settled   bool     // whether the running rules have met the restart's best
+	tried     []string // the rules of the cases tried since the last change
 	watch     watch
 }
 
@@ -79,7 +83,11 @@ func New(config Config) (*Learner, error) {
 	if l.newOptimiser, err = genetic.Optimisers.Get(config.Optimiser); err != nil {
 		return nil, err
 	}
-	if l.running, err = l.bind(config.Rules); err != nil {
+	running := config.Rules
+	if config.Running != nil && config.Running.Descends(config.Rules) {
+		running = config.Running
+	}
+	if l.running, err = l.bind(running); err != nil {
 		return nil, err
 	}
 	return l, nil
@@ -111,7 +119,7 @@ func (l *Learner) Work(evaluations int) (promoted bool) {
 			l.owed--
 		case l.optimiser.Step(l.payoff):
 			l.counts.Generations++
-			l.challenge(l.optimiser.Ranked()[0])
+			l.challenge(l.optimiser.Ranked()[0], false)
 		}
 	}
 	return l.running != before
@@ -132,7 +140,7 @@ func (l *Learner) Refine(model Model) {
 // does so itself; call it also before saving the cases. It stores nothing
 // until the rules have been tried against the cases that they would replace.
 func (l *Learner) Remember(now time.Time) error {
-	if l.config.Cases == nil || !l.settled || l.expected.n == 0 {
+	if l.config.Cases == nil || !l.settled || l.consulting() || l.expected.n == 0 {
 		return nil
 	}
 	return l.config.Cases.Add(cases.Case{

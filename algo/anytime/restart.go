@@ -12,13 +12,16 @@ import (
 
 // Change tells the learner that the monitor has seen a change, and gives the
 // model fitted since. Learning restarts if this is the first model or the change
-// matters. Otherwise, as after a false alarm, it carries on in the new model.
+// matters. Otherwise, as after a false alarm, it carries on in the new model,
+// where the nearest case still gets a trial.
 // The test plays up to 64 episodes, which Work then leaves out.
 func (l *Learner) Change(model Model, now time.Time) (restarted bool, err error) {
 	if l.optimiser != nil && !l.matters(model, now) {
-		l.drifted = true
+		err = l.Remember(now)
+		l.drifted, l.trials, l.tried = true, nil, nil
 		l.Refine(model)
-		return false, nil
+		l.Consult(now)
+		return false, err
 	}
 	return true, l.Restart(model, now)
 }
@@ -73,23 +76,28 @@ func (l *Learner) Restart(model Model, now time.Time) error {
 	}
 	l.Close()
 	l.model, l.anchor, l.optimiser = model, model, optimiser
-	l.expected, l.watch, l.trials, l.settled, l.drifted = tally{}, watch{}, nil, false, false
+	l.expected, l.watch, l.trials, l.tried = tally{}, watch{}, nil, nil
+	l.settled, l.drifted = false, false
 	l.counts.Restarts++
-	// The nearest case is tried at once, without waiting for a generation.
-	if len(recalled) > 0 {
-		l.challenge(recalled[0])
-	}
+	l.Consult(now)
 	return stored
 }
 
 const nearestCases = 5
 
-// Consult tries the nearest cases against the running rules, without a restart.
-// Call it when cases have come from elsewhere.
+// Consult tries the nearest case that has not been tried in this context
+// against the running rules, without waiting for a generation. Call it when cases have
+// come from elsewhere.
 func (l *Learner) Consult(now time.Time) {
-	if l.optimiser != nil && len(l.trials) < nearestCases {
-		for _, base := range l.recall(l.model, now, 2) {
-			l.challenge(base)
+	if l.optimiser == nil || l.consulting() {
+		return
+	}
+	running := l.Running().String()
+	for _, base := range l.recall(l.model, now, nearestCases) {
+		if text := base.String(); text != running && !slices.Contains(l.tried, text) {
+			l.tried = append(l.tried[max(0, len(l.tried)-4*nearestCases):], text)
+			l.challenge(base, true)
+			return
 		}
 	}
 }

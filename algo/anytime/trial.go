@@ -2,6 +2,7 @@ package anytime
 
 import (
 	"math"
+	"slices"
 
 	"harrier/algo/fuzzy"
 )
@@ -10,6 +11,7 @@ import (
 // which the optimiser has not chosen it by.
 type trial struct {
 	challenger *fuzzy.Engine
+	recalled   bool // whether it comes from a case
 	seed       uint64
 	halfway    bool    // whether the running rules have played the seed
 	theirs     float64 // and what they earned
@@ -24,12 +26,17 @@ const fewestPairs, mostPairs = 6, 64
 // few, since the test is made again after each of them.
 func (t *trial) won() bool { return t.lead.mean > (2+12/t.lead.n)*t.lead.standardError() }
 
-func (l *Learner) challenge(base *fuzzy.Base) {
+func (l *Learner) challenge(base *fuzzy.Base, recalled bool) {
 	if base == l.Running() {
 		l.settled = true
 	} else if engine, err := l.bind(base); err == nil {
-		l.trials = append(l.trials, &trial{challenger: engine})
+		l.trials = append(l.trials, &trial{challenger: engine, recalled: recalled})
 	}
+}
+
+// consulting reports whether a case is waiting for the end of its trial.
+func (l *Learner) consulting() bool {
+	return slices.ContainsFunc(l.trials, func(t *trial) bool { return t.recalled })
 }
 
 // stepTrial plays one episode of the first trial.

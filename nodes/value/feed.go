@@ -5,14 +5,10 @@ import (
 
 	"harrier/algo/reward"
 	"harrier/msgs"
+	"harrier/nodes/aircraft"
 )
 
-const (
-	// blankContrast is less than any ground shows through any haze that can be
-	// flown in: the lens is covered, or the picture is a whiteout.
-	blankContrast = 0.002
-	maxClasses    = 1 << 16
-)
+const maxClasses = 1 << 16
 
 // feed is what is needed to count each picture once. A quality node repeats
 // detector/quality on camera_quality, so one picture can come on both.
@@ -31,8 +27,7 @@ func (v *node) onQuality(m *msgs.CameraQuality) {
 	}
 	counted := now.Sub(f.detectorAt).Abs() < v.period()/2
 	f.verdictAt, f.detectorAt, f.stamp = now, time.Time{}, m.Header.Stamp
-	// A verdict that comes from a detector has no measures, and so no noise.
-	f.blank = !m.Usable && m.Noise > 0 && m.Contrast < blankContrast
+	f.blank = aircraft.Blank(m)
 	if !counted {
 		v.takeQuality(m.Header.Stamp, float64(m.Quality), m.Usable)
 	}

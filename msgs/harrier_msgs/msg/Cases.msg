@@ -1,0 +1,3 @@
+# All the cases that one aircraft has learned.
+string origin
+Case[<=256] cases
