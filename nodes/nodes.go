@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"harrier/nodes/anytime"
 	"harrier/nodes/guide"
 	"harrier/nodes/planner"
 	"harrier/nodes/quality"
@@ -33,7 +34,7 @@ var All = []Node{
 
 	{Name: "planner", Doc: "Chooses the speed and altitude goals by fuzzy rules.", New: planner.New, Params: planner.AllParams},
 
-	// anytime
+	{Name: "anytime", Doc: "Watches for changes of context, and learns better rules for the planner.", New: anytime.New, Params: []any{anytime.Params{}}},
 
 	{Name: "guide", Doc: "Flies the survey's lines, and maps the ground that has a usable picture.", New: guide.New, Params: []any{guide.Params{}}},
 

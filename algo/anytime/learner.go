@@ -67,6 +67,7 @@ type Learner struct {
 	optimiser genetic.Optimiser
 	running   *fuzzy.Engine
 	expected  tally // the running rules' payoffs in the model
+	unsure    int   // episodes that they have yet to play in a new fit
 	trials    []*trial
 	settled   bool     // whether the running rules have met the restart's best
 	tried     []string // the rules of the cases tried since the last change
@@ -115,6 +116,9 @@ func (l *Learner) Work(evaluations int) (promoted bool) {
 		switch {
 		case len(l.trials) > 0:
 			l.stepTrial()
+		case l.unsure > 0:
+			l.unsure--
+			l.expected.add(l.payoff(l.running, l.random.Uint64()))
 		case l.owed > 0:
 			l.owed--
 		case l.optimiser.Step(l.payoff):
@@ -133,6 +137,7 @@ func (l *Learner) Refine(model Model) {
 			l.anchor = model
 		}
 		l.expected.fade()
+		l.unsure = fewestPairs
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 func (l *Learner) Change(model Model, now time.Time) (restarted bool, err error) {
 	if l.optimiser != nil && !l.matters(model, now) {
 		err = l.Remember(now)
-		l.drifted, l.trials, l.tried = true, nil, nil
+		l.drifted, l.expected, l.trials, l.tried = true, tally{}, nil, nil
 		l.Refine(model)
 		l.Consult(now)
 		return false, err
@@ -77,7 +77,7 @@ func (l *Learner) Restart(model Model, now time.Time) error {
 	l.Close()
 	l.model, l.anchor, l.optimiser = model, model, optimiser
 	l.expected, l.watch, l.trials, l.tried = tally{}, watch{}, nil, nil
-	l.settled, l.drifted = false, false
+	l.settled, l.drifted, l.unsure = false, false, fewestPairs
 	l.counts.Restarts++
 	l.Consult(now)
 	return stored

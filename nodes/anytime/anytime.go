@@ -52,9 +52,9 @@ type node struct {
 	ros      *ros.Node
 	params   Params
 	aircraft *aircraft.Aircraft
-	planner  planner
+	planner  courier
 	fleet    fleet
-	value    value
+	value    valueMemory
 	changes  *ros.Publisher[msgs.ContextChange]
 	progress *ros.Publisher[msgs.Learning]
 

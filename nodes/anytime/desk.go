@@ -110,7 +110,7 @@ func (d *desk) work(s slice) (o outcome) {
 }
 
 func (d *desk) hire(s slice) error {
-	first := d.setup == setup{}
+	edited := d.setup.operator != "" && d.setup.operator != s.operator
 	d.setup, d.estimator = s.setup, estimator{observer: pilot.Observer{Config: s.config}, actual: math.NaN()}
 	config := anytime.Config{
 		Params: s.learning.Params, Inputs: pilot.Inputs, Outputs: pilot.Outputs,
@@ -120,8 +120,8 @@ func (d *desk) hire(s slice) error {
 	if config.Rules, err = fuzzy.Parse(s.operator); err != nil {
 		return err
 	}
-	// After a restart of this node, the planner may be running learned rules.
-	if running, err := fuzzy.Parse(s.running); first && err == nil {
+	// The planner may be running what an earlier agent learned.
+	if running, err := fuzzy.Parse(s.running); !edited && err == nil {
 		config.Running = running
 	}
 	var detector monitor.Detector

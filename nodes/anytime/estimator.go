@@ -6,7 +6,6 @@ import (
 
 	"harrier/algo/anytime"
 	"harrier/algo/pilot"
-	"harrier/algo/sight"
 )
 
 // estimator fits the pilot's model for an agent, and cuts the flight into the
@@ -15,9 +14,9 @@ type estimator struct {
 	observer pilot.Observer
 	times    []time.Time // of the latest pictures
 
-	pictures         int
-	earned, possible float64
-	actual           float64 // payoff of the last episode
+	pictures int
+	earned   float64
+	actual   float64 // payoff of the last episode
 }
 
 const (
@@ -30,15 +29,11 @@ const (
 func (e *estimator) add(seen *pilot.Observation) float64 {
 	e.observer.Add(seen)
 	e.times = append(e.times[max(0, len(e.times)-timesKept):], seen.State.Time)
-	c := &e.observer.Config
-	best := (&sight.Model{Camera: c.Camera, Scene: c.Scene, Conditions: seen.Conditions}).Best(c.Scene.TargetQuality, c.Limits)
-	if e.possible += best.SpeedMps * best.AltitudeM; seen.Usable {
-		e.earned += seen.State.SpeedMps() * seen.State.HeightM
-	}
+	e.earned += e.observer.Achieved()
 	if e.pictures++; e.pictures < episodePictures {
 		return math.NaN()
 	}
-	e.actual, e.pictures, e.earned, e.possible = e.earned/e.possible, 0, 0, 0
+	e.actual, e.pictures, e.earned = e.earned/episodePictures, 0, 0
 	return e.actual
 }
 

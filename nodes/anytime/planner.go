@@ -3,14 +3,13 @@ package anytime
 import (
 	"time"
 
-	"harrier/algo/fuzzy"
 	"harrier/msgs"
 	"harrier/ros"
 )
 
-// planner keeps the planner on the rules that the learner wants, through lost
+// courier keeps the planner on the rules that the learner wants, through lost
 // messages and restarts.
-type planner struct {
+type courier struct {
 	ros *ros.Node
 	// operator and running are the rules that it has published.
 	operator, running string
@@ -22,22 +21,16 @@ type planner struct {
 // retryPeriod is the wait after rules were refused or lost.
 const retryPeriod = 5 * time.Second
 
-func (p *planner) start(n *ros.Node) {
+func (p *courier) start(n *ros.Node) {
 	p.ros = n
 	ros.Subscribe(n, "rules/operator", ros.Latched, func(m *msgs.String) { p.operator = m.Data })
-	ros.Subscribe(n, "rules/running", ros.Latched, func(m *msgs.String) {
-		// Comments and layout make no difference.
-		p.running = m.Data
-		if base, err := fuzzy.Parse(m.Data); err == nil {
-			p.running = base.String()
-		}
-	})
+	ros.Subscribe(n, "rules/running", ros.Latched, func(m *msgs.String) { p.running = m.Data })
 }
 
-func (p *planner) heard() bool { return p.operator != "" && p.running != "" }
+func (p *courier) heard() bool { return p.operator != "" && p.running != "" }
 
 // want sends the rules unless they are running already.
-func (p *planner) want(rules string) {
+func (p *courier) want(rules string) {
 	if rules == p.running {
 		p.problem = nil
 		return

@@ -5,9 +5,9 @@ import (
 	"harrier/ros"
 )
 
-// value gives the value node room for each context that has been met, since its
+// valueMemory gives the value node room for each context that has been met, since its
 // contexts share one memory. It never lowers what the operator has set.
-type value struct {
+type valueMemory struct {
 	ros      *ros.Node
 	get      *ros.Client[msgs.GetParametersRequest, msgs.GetParametersResponse]
 	contexts int
@@ -15,11 +15,11 @@ type value struct {
 
 const stepsPerContext, maxContexts = 300, 4
 
-func (v *value) start(n *ros.Node) {
+func (v *valueMemory) start(n *ros.Node) {
 	v.ros, v.get = n, ros.NewClient[msgs.GetParametersRequest, msgs.GetParametersResponse](n, "value/get_parameters")
 }
 
-func (v *value) fit(contexts int) {
+func (v *valueMemory) fit(contexts int) {
 	if contexts == v.contexts {
 		return
 	}
