@@ -60,16 +60,22 @@ func New(base *fuzzy.Base, inputs, outputs []string, rng *rand.Rand) (*Learner, 
 // Engine evaluates the rules as learned so far.
 func (l *Learner) Engine() *fuzzy.Engine { return l.engine }
 
-// Try evaluates the rules and shakes the outputs, which may take them a little
-// outside their ranges. It allocates nothing.
-func (l *Learner) Try(in, out []float64) {
-	l.engine.Eval(in, out)
+// Try begins a trial at these inputs, by drawing new shakes.
+func (l *Learner) Try(in []float64) {
 	copy(l.last.inputs, in)
-	for i, spread := range l.spreads {
+	for i := range l.last.shakes {
 		l.last.shakes[i] = l.rng.NormFloat64()
-		out[i] += spread * l.last.shakes[i]
 	}
 	l.open = true
+}
+
+// Eval evaluates the rules and adds the trial's shakes, which may take the
+// outputs a little outside their ranges. It allocates nothing.
+func (l *Learner) Eval(in, out []float64) {
+	l.engine.Eval(in, out)
+	for i, spread := range l.spreads {
+		out[i] += spread * l.last.shakes[i]
+	}
 }
 
 // Credit takes the TD error r + γV(next) − V that followed the last Try.

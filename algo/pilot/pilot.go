@@ -81,11 +81,13 @@ func DefaultRules() *fuzzy.Base {
 	return base
 }
 
+// Advice turns Inputs into Outputs, as a rule base that is bound to them does.
+type Advice interface{ Eval(in, out []float64) }
+
 // Pilot decides, a picture at a time. It allocates nothing.
 type Pilot struct {
 	Config
-	// Rules are bound to Inputs and Outputs.
-	Rules *fuzzy.Engine
+	Rules Advice
 
 	feel  feel
 	probe probe
@@ -139,7 +141,7 @@ type board struct {
 // trendS is how far ahead the input trend looks.
 const trendS = 10
 
-func (b *board) trim(rules *fuzzy.Engine, r reference, o *Observation) flight.Setting {
+func (b *board) trim(rules Advice, r reference, o *Observation) flight.Setting {
 	unknown := math.NaN()
 	b.in = [inputs]float64{
 		inDoubt:   r.sensitivity * o.Haze.Doubt,

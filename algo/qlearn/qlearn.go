@@ -60,6 +60,7 @@ type Agent struct {
 	moves  int // in all
 	fresh  int // since the last lesson began
 	busy   bool
+	taught bool
 }
 
 // New returns an agent that has learned nothing. Gamma is the discount.
@@ -69,8 +70,13 @@ func New(states, actions int, gamma float64, rng *rand.Rand) *Agent {
 }
 
 // Best sets action to the one of highest value, and returns that value as a
-// reward for each step. It allocates nothing.
+// reward for each step. Before the first lesson the action is all zeros, and
+// the value NaN. It allocates nothing.
 func (a *Agent) Best(s Situation, action []float64) float64 {
+	if !a.taught {
+		clear(action)
+		return math.NaN()
+	}
 	return rewardMiddle + rewardSpread*a.q.maximise(s, action, fineHalvings)
 }
 
@@ -105,7 +111,7 @@ func (a *Agent) Lesson() (study, adopt func()) {
 	memory, next := a.memory, newFunction(a.q.form, slices.Clone(a.q.weights))
 	return func() { next.fit(memory, a.gamma) }, func() {
 		if a.busy = false; !floats.HasNaN(next.weights) {
-			a.q = next
+			a.q, a.taught = next, true
 		}
 	}
 }

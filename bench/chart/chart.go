@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -22,6 +23,20 @@ type Chart struct {
 type Line struct {
 	Name string
 	X, Y []float64
+	// Band, if not nil, is half the width of an interval round each Y.
+	Band []float64
+}
+
+// points is the line, moved up by that many times its band.
+func (l Line) points(bands float64) plotter.XYs {
+	points := make(plotter.XYs, len(l.X))
+	for i := range points {
+		points[i] = plotter.XY{X: l.X[i], Y: l.Y[i]}
+		if bands != 0 {
+			points[i].Y += bands * l.Band[i]
+		}
+	}
+	return points
 }
 
 // palette is Okabe and Ito's, which suits colour-blind readers.
@@ -36,11 +51,12 @@ func (c Chart) Save(path string) error {
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{225}, color.Gray{225}
 	p.Add(grid)
 	for i, l := range c.Lines {
-		points := make(plotter.XYs, len(l.X))
-		for j := range points {
-			points[j] = plotter.XY{X: l.X[j], Y: l.Y[j]}
+		if l.Band != nil {
+			ink, below := palette[i%len(palette)], l.points(-1)
+			slices.Reverse(below)
+			p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(l.points(1), below...)}, Color: color.NRGBA{ink.R, ink.G, ink.B, 50}})
 		}
-		line, err := plotter.NewLine(points)
+		line, err := plotter.NewLine(l.points(0))
 		if err != nil {
 			return fmt.Errorf("%s, %s: %w", c.Title, l.Name, err)
 		}

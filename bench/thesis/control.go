@@ -38,7 +38,7 @@ const (
 var arms = [...]arm{
 	uncontrolledArm: {"no control", false, func(*flight, *rand.Rand) (policy, error) { return noControl, nil }},
 	rulesArm:        {"the two rules", false, func(f *flight, rng *rand.Rand) (policy, error) { return rulePolicy(f, false, rng) }},
-	membershipArm:   {"learned memberships (7.2)", true, func(f *flight, rng *rand.Rand) (policy, error) { return rulePolicy(f, true, rng) }},
+	membershipArm:   {"memberships (7.2)", true, func(f *flight, rng *rand.Rand) (policy, error) { return rulePolicy(f, true, rng) }},
 	qArm:            {"Q-learning (7.3)", true, func(_ *flight, rng *rand.Rand) (policy, error) { return qPolicy(rng), nil }},
 }
 

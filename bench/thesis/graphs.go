@@ -58,7 +58,7 @@ func graphs(o Options, usual []outcome, control []Control) []Graph {
 		}, 1})
 		values = append(values, Graph{fmt.Sprint("reward and true value, noise variance ", noise), "step", []Curve{
 			curveOf("reward", s.steps, func(s td.Step) float64 { return s.Reward }),
-			{Name: "discounted sum of rewards", Y: s.returns},
+			{Name: "true value", Y: s.returns},
 		}, 1})
 	}
 	all := append(append(states, values...), trainingGraph(usual), testGraph(usual), gateGraph(usual[0]),
@@ -81,7 +81,7 @@ func trainingGraph(runs []outcome) Graph {
 
 func testGraph(runs []outcome) Graph {
 	return Graph{"error on fresh test sets", "test set", []Curve{
-		meanCurve("thesis gate (sees the future)", runs, testSets, func(o outcome, i int) float64 { return o.thesisScores[i].cost }),
+		meanCurve("thesis gate (leaks)", runs, testSets, func(o outcome, i int) float64 { return o.thesisScores[i].cost }),
 		meanCurve("causal gate", runs, testSets, func(o outcome, i int) float64 { return o.causalScores[i].cost }),
 	}, 1}
 }
@@ -89,7 +89,7 @@ func testGraph(runs []outcome) Graph {
 func gateGraph(o outcome) Graph {
 	pass := o.replica.run(o.replica.data(o.lastTest))
 	// The replica has no output for the first step.
-	favourable := curveOf("context is favourable", o.lastTest.contexts[1:][:shownSteps], func(c int) float64 { return float64(1 - c) })
+	favourable := curveOf("favourable", o.lastTest.contexts[1:][:shownSteps], func(c int) float64 { return float64(1 - c) })
 	// Which expert takes which context is chance, so draw the one that took the favourable.
 	output := func(name string, rows [][]float64) Curve {
 		c := curveOf(name, rows[:shownSteps], func(p []float64) float64 { return p[0] })

@@ -1,21 +1,16 @@
 package thesis
 
 import (
-	_ "embed"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
 
 	"harrier/algo/fuzzy"
 	"harrier/algo/membership"
+	"harrier/algo/pilot"
 	"harrier/algo/qlearn"
 	"harrier/algo/td"
 )
-
-//go:embed thesis.rules
-var thesisRules string
-
-var ruleInputs, ruleOutputs = []string{"value", "sum"}, []string{"goal"}
 
 // view is all that a policy is told: what the value node would publish.
 type view struct {
@@ -81,11 +76,11 @@ func rulePolicy(f *flight, learned bool, rng *rand.Rand) (policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	base, err := fuzzy.Parse(thesisRules)
+	base, err := fuzzy.Parse(pilot.ThesisRulesText)
 	if err != nil {
 		return nil, err
 	}
-	rules, err := membership.New(base, ruleInputs, ruleOutputs, rng)
+	rules, err := membership.New(base, pilot.ThesisInputs, pilot.ThesisOutputs, rng)
 	goal, before := make([]float64, 1), 0.0
 	return func(v view, learning bool) float64 {
 		in := []float64{scale.Standard(v.Value), v.State[0] + v.State[1]}
@@ -95,7 +90,8 @@ func rulePolicy(f *flight, learned bool, rng *rand.Rand) (policy, error) {
 		}
 		rules.Credit(v.Reward + usualGamma*v.Value - before)
 		studyNow(rules.Lesson())
-		rules.Try(in, goal)
+		rules.Try(in)
+		rules.Eval(in, goal)
 		before = v.Value
 		return goal[0]
 	}, err

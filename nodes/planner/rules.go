@@ -116,4 +116,4 @@ func (r *rules) Decide(o *pilot.Observation) flight.Setting {
 	return r.pilot.Decide(o)
 }
 
-func (r *rules) Engine() *fuzzy.Engine { return r.pilot.Rules }
+func (r *rules) Engine() *fuzzy.Engine { return r.pilot.Rules.(*fuzzy.Engine) }

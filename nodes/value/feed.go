@@ -37,7 +37,7 @@ func (v *node) onDetector(m *msgs.Float32) {
 	now := v.ros.Now()
 	if now.Sub(v.feed.verdictAt).Abs() > v.patience() {
 		v.feed.detectorAt, v.feed.blank = now, false
-		v.takeQuality(msgs.Time{}, float64(m.Data), m.Data >= float32(v.params.UsableQuality))
+		v.takeQuality(msgs.Time{}, float64(m.Data), m.Data >= float32(v.params.Scene.UsableQuality))
 	}
 }
 

@@ -16,12 +16,11 @@ import (
 
 // Params are the node's parameters.
 type Params struct {
-	aircraft.Params
+	aircraft.SightParams
 	td.Settings
-	Reward        string  `param:"reward" default:"coverage" readonly:"true" doc:"Reward plugin: coverage, or shannon over detector/probabilities."`
-	UsableQuality float64 `param:"usable_quality" default:"0.9" range:"0,1" doc:"Least detector/quality of a usable picture, where no quality node gives its verdict."`
-	Model         string  `param:"model" default:"" readonly:"true" doc:"File that keeps what is learned from one flight to the next; empty for none."`
-	Seed          int     `param:"seed" default:"1" range:"0,2147483647" readonly:"true" doc:"Seed of a new model's first weights."`
+	Reward string `param:"reward" default:"coverage" readonly:"true" doc:"Reward plugin: coverage, or shannon over detector/probabilities."`
+	Model  string `param:"model" default:"" readonly:"true" doc:"File that keeps what is learned from one flight to the next; empty for none."`
+	Seed   int    `param:"seed" default:"1" range:"0,2147483647" readonly:"true" doc:"Seed of a new model's first weights."`
 }
 
 type node struct {

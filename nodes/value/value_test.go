@@ -109,12 +109,12 @@ func TestADetectorsQualityCountsOnce(t *testing.T) {
 	for _, repeated := range []bool{false, true} {
 		r := newRig(t, nil)
 		r.fly(10, func() {
-			r.detector.Publish(&msgs.Float32{Data: 0.9})
+			r.detector.Publish(&msgs.Float32{Data: 0.98})
 			if repeated {
-				r.picture(0.9)()
+				r.picture(0.98)()
 			}
 		})
-		r.near("reward", r.last.Reward, 0.45, 1e-6)
+		r.near("reward", r.last.Reward, 0.49, 1e-6)
 		if r.values != 10 || r.learned() != 10 {
 			t.Errorf("repeated on camera_quality %v: %d values and %d steps for 10 pictures", repeated, r.values, r.learned())
 		}
