@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -50,8 +51,10 @@ func newRoot() *cobra.Command {
 	return root
 }
 
-func printJSON(cmd *cobra.Command, result any) error {
-	out := json.NewEncoder(cmd.OutOrStdout())
+func printJSON(cmd *cobra.Command, result any) error { return writeJSON(cmd.OutOrStdout(), result) }
+
+func writeJSON(w io.Writer, result any) error {
+	out := json.NewEncoder(w)
 	out.SetIndent("", "  ")
 	return out.Encode(result)
 }

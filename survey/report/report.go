@@ -4,10 +4,12 @@
 package report
 
 import (
+	"bytes"
 	_ "embed"
 	"html/template"
 	"io"
 	"math"
+	"os"
 
 	"harrier/survey/logbook"
 )
@@ -43,11 +45,20 @@ func Write(w io.Writer, flight, fixed *logbook.Flight) error {
 	}
 	return page.Execute(w, map[string]any{
 		"Style": template.CSS(style), "Flight": flight, "Fixed": fixed,
-		"Sentence": sentence(flight, fixed), "Times": timeBars(flights), "Figures": figures(flights),
+		"Sentence": Sentence(flight, fixed), "Times": timeBars(flights), "Figures": figures(flights),
 		"Maps": maps, "Charts": drawCharts(flight, fixed), "Pictures": pictures,
 		"Changes": last(flight.Changes, maxChanges), "Rules": last(flight.Rules, maxRuleBases),
 		"Fired": firing(flight), "Guard": guarding(flight),
 	})
+}
+
+// Save writes the report to a file.
+func Save(path string, flight, fixed *logbook.Flight) error {
+	var page bytes.Buffer
+	if err := Write(&page, flight, fixed); err != nil {
+		return err
+	}
+	return os.WriteFile(path, page.Bytes(), 0o644)
 }
 
 func last[T any](items []T, count int) []T { return items[max(0, len(items)-count):] }

@@ -97,7 +97,7 @@ func TestTheSentenceTellsTheTruth(t *testing.T) {
 			"Of 600 pictures in 9 min 59 s, 90% were usable; Harrier's median advice was 10.0 m/s at 100 m."},
 		{&logbook.Flight{}, nil, "The recording has no pictures to judge."},
 	} {
-		if got := sentence(c.flight, c.fixed); got != c.want {
+		if got := Sentence(c.flight, c.fixed); got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}
 		write(t, c.flight, c.fixed)

@@ -12,8 +12,8 @@ import (
 	"harrier/worlds/judge"
 )
 
-// sentence gives the result.
-func sentence(f, fixed *logbook.Flight) string {
+// Sentence gives the result.
+func Sentence(f, fixed *logbook.Flight) string {
 	r := f.Result
 	if r == nil {
 		return recordingSentence(f)

@@ -13,6 +13,7 @@ import (
 
 	"harrier/worlds"
 	"harrier/worlds/camera"
+	"harrier/worlds/ground"
 	"harrier/worlds/helicopter"
 )
 
@@ -29,6 +30,7 @@ const previewBins, previewSamples = 64, 2
 // World is a helicopter over level ground.
 type World struct {
 	site     *worlds.Site
+	ground   ground.Ground
 	aircraft *helicopter.Helicopter
 	// seeds gives one seed to each photograph, so that a marker's noise does
 	// not depend on what else was rendered.
@@ -40,14 +42,18 @@ type World struct {
 	fine, binned  []float32
 }
 
-// Open starts a hover at a height over the field's starting corner.
+// Open starts a hover at a height over the field's starting corner. The seed
+// chooses the part of the site's ground that the field lies on.
 func Open(site *worlds.Site, heightM float64, seed uint64) *World {
 	start, geometry := site.Field.Start(), site.Camera.Geometry
 	rows := max(1, previewBins*geometry.HeightPx/geometry.WidthPx)
+	const spreadM = 20_000
+	seeds := rand.New(rand.NewPCG(seed, 5))
 	return &World{
 		site:     site,
+		ground:   ground.Shifted(site.Ground, spreadM*seeds.Float64(), spreadM*seeds.Float64()),
 		aircraft: helicopter.Hovering(r3.Vec{X: start.X(), Y: start.Y(), Z: heightM}, 0),
-		seeds:    rand.New(rand.NewPCG(seed, 5)),
+		seeds:    seeds,
 		window:   image.NewGray(image.Rect(0, 0, WindowPx, WindowPx)),
 		frame:    image.NewGray(image.Rect(0, 0, windowsAcross*WindowPx, windowsDown*WindowPx)),
 		preview:  image.NewGray16(image.Rect(0, 0, previewBins, rows)),
@@ -67,14 +73,14 @@ var rooms = sync.Pool{New: func() any { return new(camera.Darkroom) }}
 // Shoot implements worlds.World.
 func (w *World) Shoot(shot *camera.Shot, pixels bool) (worlds.Picture, error) {
 	const meteringColumns = 12
-	seed, site := w.seeds.Uint64(), w.site
-	shot.Meter(site.Ground, meteringColumns)
+	seed := w.seeds.Uint64()
+	shot.Meter(w.ground, meteringColumns)
 	picture := worlds.Picture{Reads: func(marker int) bool {
 		room := rooms.Get().(*camera.Darkroom)
 		defer rooms.Put(room)
 		room.Load(shot)
-		m := site.Markers[marker]
-		return m.Read(shot, m.Render(shot, site.Ground, room, rand.New(rand.NewPCG(seed, uint64(marker)+1))))
+		m := w.site.Markers[marker]
+		return m.Read(shot, m.Render(shot, w.ground, room, rand.New(rand.NewPCG(seed, uint64(marker)+1))))
 	}}
 	if pixels {
 		rng := rand.New(rand.NewPCG(seed, 0))
@@ -93,7 +99,7 @@ func (w *World) printWindows(shot *camera.Shot, rng *rand.Rand) {
 		column, row := i%windowsAcross, i/windowsAcross
 		at := image.Pt(column*cell.X+rng.IntN(max(1, cell.X-WindowPx)), row*cell.Y+rng.IntN(max(1, cell.Y-WindowPx)))
 		negative, bounds := w.room.Negative(w.window.Rect.Add(at))
-		w.site.Ground.Fill(negative, shot.View(bounds, 1))
+		w.ground.Fill(negative, shot.View(bounds, 1))
 		w.room.Develop(w.frame.SubImage(w.window.Rect.Add(image.Pt(column, row).Mul(WindowPx))).(*image.Gray), rng)
 	}
 }
@@ -102,7 +108,7 @@ func (w *World) printPreview(shot *camera.Shot, rng *rand.Rand) {
 	binPx := float64(shot.Geometry.WidthPx) / previewBins
 	view := shot.View(shot.Frame(), binPx/previewSamples)
 	view.Width, view.Height = previewBins*previewSamples, w.preview.Rect.Dy()*previewSamples
-	w.site.Ground.Fill(w.fine, view)
+	w.ground.Fill(w.fine, view)
 	clear(w.binned)
 	for row := range view.Height {
 		bins := w.binned[row/previewSamples*previewBins:][:previewBins]

@@ -26,13 +26,14 @@ const BenchmarkMarkers = 2000
 // Scatter lays markers at random on a field.
 func Scatter(f *field.Field, count int, cellM float64, rng *rand.Rand) []Marker {
 	markers := make([]Marker, count)
-	for i, p := range scatter(f, count, rng) {
+	for i, p := range Points(f, count, rng) {
 		markers[i] = NewMarker(p.X(), p.Y(), cellM, rng)
 	}
 	return markers
 }
 
-func scatter(f *field.Field, count int, rng *rand.Rand) []orb.Point {
+// Points draws places at random on a field.
+func Points(f *field.Field, count int, rng *rand.Rand) []orb.Point {
 	bound := f.Area.Bound()
 	points := make([]orb.Point, 0, count)
 	for len(points) < count {
@@ -87,7 +88,7 @@ func Judge(f *field.Field, limits flight.Limits, markers []Marker, kept []Photo)
 	const probes = 20000
 	score := Score{Identified: float64(identified.Load()) / float64(len(markers))}
 	var photographed, overlapped float64
-	for _, p := range scatter(f, probes, rand.New(rand.NewPCG(4, 4))) {
+	for _, p := range Points(f, probes, rand.New(rand.NewPCG(4, 4))) {
 		inside, central := album.holds(p, limits)
 		photographed, overlapped = photographed+inside, overlapped+central
 	}

@@ -29,18 +29,26 @@ type Table struct {
 // Weathers gives the weather in which a setting meets the nth marker.
 type Weathers func(s flight.Setting, n int) scenario.Weather
 
+// Steady is one weather throughout.
+func Steady(w scenario.Weather) Weathers {
+	return func(flight.Setting, int) scenario.Weather { return w }
+}
+
 // Best returns the passing setting that covers ground fastest in steady
 // weather. When none passes, it is at the lowest altitude.
 func (t *Table) Best(w scenario.Weather) flight.Setting {
 	w = t.rounded(w)
 	once, ok := t.best.Load(w)
 	if !ok {
-		once, _ = t.best.LoadOrStore(w, sync.OnceValue(func() flight.Setting {
-			exposureS, _ := t.Camera.Expose(w.LightLux)
-			return t.Search(t.Camera.Geometry.DetailM/exposureS, func(flight.Setting, int) scenario.Weather { return w })
-		}))
+		once, _ = t.best.LoadOrStore(w, sync.OnceValue(func() flight.Setting { return t.Search(t.SmearLimitMps(w), Steady(w)) }))
 	}
 	return once.(func() flight.Setting)()
+}
+
+// SmearLimitMps is the speed that smears a picture by one cell of a marker.
+func (t *Table) SmearLimitMps(w scenario.Weather) float64 {
+	exposureS, _ := t.Camera.Expose(w.LightLux)
+	return t.Camera.Geometry.DetailM / exposureS
 }
 
 // Search returns the passing setting that covers ground fastest. Coverage
@@ -107,13 +115,14 @@ func (t *Table) Ceiling(speedMps float64, weathers Weathers) flight.Setting {
 }
 
 // Passes reports whether a setting identifies at least that share of markers.
-// It renders them until the verdict is beyond doubt, or 400 leave it open.
-func (t *Table) Passes(s flight.Setting, w scenario.Weather, share float64) bool {
-	const batch, most = 10, 400
+// It renders them until the verdict is beyond doubt, or 50 misses would be allowed.
+func (t *Table) Passes(s flight.Setting, weathers Weathers, share float64) bool {
+	const batch = 10
+	most := int(50 / (1 - share))
 	var room camera.Darkroom
 	excess := 0.0 // Misses beyond those allowed.
 	for n := 1; n <= most; n++ {
-		if excess -= 1 - share; !t.Trial(s, w, n, &room) {
+		if excess -= 1 - share; !t.Trial(s, weathers(s, n), n, &room) {
 			excess++
 		}
 		if n%batch == 0 && math.Abs(excess) > 2.5*math.Sqrt(share*(1-share)*float64(n)) {
