@@ -78,7 +78,7 @@ func (t *tracker) start(heightM, darkestShare, kappa float64) {
 	for i, spread := range (vector{level: 0.6, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
 		b.covariance[i][i] = spread * spread
 	}
-	*t = tracker{beliefs: [moods]belief{b, b, b}, chance: [moods]float64{calm: 1}, stepS: 1, started: true}
+	*t = tracker{beliefs: [moods]belief{b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05}, stepS: 1, started: true}
 }
 
 // darkness is the most that F can be, given a picture's darkest tone: the veil
