@@ -43,21 +43,30 @@ def node_names(context: LaunchContext) -> list[str]:
     return names
 
 
+def parameters(node: str, given: dict[str, str]) -> list[object]:
+    """List a node's sources of parameters, the weakest first."""
+    out = Path(given["out"]).expanduser().absolute()
+    sources: list[object] = []
+    if node == "guide":
+        sources.append({"folder": str(out / given["namespace"].strip("/"))})
+    if node == "anytime":
+        sources.append({"learning.case_file": str(out / "cases.json")})
+    if given["params"]:
+        # Launch would only warn of a file that does not exist, and fly on defaults.
+        sources.append(Path(given["params"]).expanduser().resolve(strict=True))
+    if node == "vehicle":
+        sources.append({"adapter": given["adapter"]})
+    return sources
+
+
 def nodes(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
     started = time.monotonic()
 
     def check_start(event: ProcessExited, _: LaunchContext) -> None:
-        if event.returncode == 1 and time.monotonic() - started < START_S:
+        if event.returncode == 1 and time.monotonic() - started < START_S and not context.is_shutdown:
             raise RuntimeError(f"{event.process_name} did not start; its message is above")
 
-    out = Path(given["out"]).expanduser().absolute()
-    parameters: list[object] = [
-        {"folder": str(out / given["namespace"].strip("/")), "case_file": str(out / "cases.json")}
-    ]
-    if given["params"]:
-        # Launch would only warn of a file that does not exist, and fly on defaults.
-        parameters.append(Path(given["params"]).expanduser().resolve(strict=True))
     remaps = [
         ("camera/image_raw", given["image"]),
         ("camera/image_raw/compressed", given["image"] + "/compressed"),
@@ -73,7 +82,7 @@ def nodes(context: LaunchContext) -> list[Action]:
                 exec_name=name,
                 namespace=given["namespace"],
                 arguments=["node", name],
-                parameters=[*parameters, {"adapter": given["adapter"]}],
+                parameters=parameters(name, given),
                 remappings=remaps,
                 output="screen",
                 on_exit=check_start,

@@ -32,7 +32,8 @@ install(CODE [[
 execute_process(COMMAND gz sim --versions OUTPUT_VARIABLE gazebo ERROR_QUIET)
 if(gazebo MATCHES "^8\\.")
   add_custom_target(plugin ALL
-    COMMAND make -C "${root}/worlds/gazebo/plugin" "OUT=${out}" "OBJ=${CMAKE_CURRENT_BINARY_DIR}/plugin.obj" VERBATIM)
+    COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS
+      make -C "${root}/worlds/gazebo/plugin" "OUT=${out}" "OBJ=${CMAKE_CURRENT_BINARY_DIR}/plugin.obj" VERBATIM)
   install(FILES "${out}/libharrier_helicopter.so" DESTINATION lib/harrier)
 else()
   message(NOTICE "Gazebo Harmonic's gz is not on PATH, so survey.launch.py will not fly. "
