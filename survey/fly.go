@@ -25,6 +25,8 @@ type Watch struct {
 	Step func(*lockstep.Graph, *rig.Rig) error
 	// Order, if set, lists the nodes to start, in order.
 	Order []string
+	// Unseen keeps the simulator's window shut.
+	Unseen bool
 }
 
 // ErrEnough ends a flight early, which is then judged as it stands.
@@ -43,7 +45,9 @@ type crew struct {
 
 // fly runs one flight in lockstep.
 func (s *Survey) fly(ctx context.Context, sim Simulator, c crew, watch Watch) (flight *logbook.Flight, err error) {
-	world, err := sim.Open(ctx, &s.site, &s.options, s.startHeightM())
+	options := s.options
+	options.GUI = options.GUI && !watch.Unseen
+	world, err := sim.Open(ctx, &s.site, &options, s.startHeightM())
 	if err != nil {
 		return nil, err
 	}

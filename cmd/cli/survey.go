@@ -19,6 +19,7 @@ import (
 	"harrier/survey"
 	"harrier/survey/logbook"
 	"harrier/survey/report"
+	"harrier/worlds/gazebo"
 	"harrier/worlds/rig"
 	"harrier/worlds/scenario"
 )
@@ -37,7 +38,7 @@ func (f *siteFlags) add(flags *pflag.FlagSet, defaultScenario string) {
 	flags.StringVar(&f.Field, "field", "", "mission file whose field replaces the scenario's")
 	flags.StringVar(&f.Ground, "ground", "", "folder of aerial photographs to fly over")
 	flags.StringVar(&f.Sim, "sim", survey.Embedded, "simulator: "+strings.Join(survey.Simulators.Names(), " or "))
-	flags.StringVar(&f.World, "world", "", "Gazebo world")
+	flags.StringVar(&f.World, "world", "", "Gazebo world: "+strings.Join(gazebo.Worlds(), ", "))
 	flags.Uint64Var(&f.Seed, "seed", 1, "seed of the ground, the markers and the noise")
 	flags.StringArrayVar(&f.ParamFiles, "params", nil, "ROS parameter file for the nodes")
 	flags.StringArrayVarP(&f.set, "param", "p", nil, "parameter of the nodes, as name:=value")
@@ -116,7 +117,7 @@ func (f *surveyFlags) run(cmd *cobra.Command) error {
 	})
 	if !f.noCompare && !strings.EqualFold(f.policy, survey.Fixed) {
 		flights.Go(func() (err error) {
-			fixed, err = s.Fly(ctx, survey.Fixed, survey.Watch{})
+			fixed, err = s.Fly(ctx, survey.Fixed, survey.Watch{Unseen: true})
 			return err
 		})
 	}

@@ -22,12 +22,12 @@ import (
 type Options struct {
 	// World is one of Worlds; empty is the default.
 	World string
+	// Photographs textures the parcels with pieces of the site's ground.
+	Photographs bool
 	// GUI opens Gazebo's window.
 	GUI bool
 	// Seed lays out the landscape and draws the camera's noise.
 	Seed uint64
-	// StartHeightM is where the take-off ends.
-	StartHeightM float64
 }
 
 // World is a running Gazebo. It implements worlds.World.
@@ -45,9 +45,9 @@ type World struct {
 	darkroom
 }
 
-// Open starts Gazebo on a site that Adapt has fitted to the same world, and takes off.
-func Open(ctx context.Context, site *worlds.Site, o Options) (*World, error) {
-	laid, err := Lay(site, o.World, o.Seed)
+// Open starts Gazebo on a site that Adapt has fitted to the same world, and takes off to a height.
+func Open(ctx context.Context, site *worlds.Site, o Options, heightM float64) (*World, error) {
+	laid, err := Lay(site, o)
 	if err != nil {
 		return nil, err
 	}
@@ -56,19 +56,23 @@ func Open(ctx context.Context, site *worlds.Site, o Options) (*World, error) {
 		return nil, err
 	}
 	w := &World{site: site, scene: laid, server: running, darkroom: newDarkroom(site, o.Seed)}
-	if err := w.takeOff(o.StartHeightM); err != nil {
+	if err := w.takeOff(heightM); err != nil {
 		return nil, errors.Join(err, running.close())
 	}
 	return w, nil
 }
 
 // Lay lays out a world on a site that Adapt has fitted to it.
-func Lay(site *worlds.Site, world string, seed uint64) (*scene.Scene, error) {
-	landscape, err := scene.Named(world)
+func Lay(site *worlds.Site, o Options) (*scene.Scene, error) {
+	landscape, err := scene.Named(o.World)
 	if err != nil {
 		return nil, err
 	}
-	return scene.New(landscape, site.Field, site.Camera.Geometry, site.Markers, ground.TexelM*site.Camera.Slowdown, seed), nil
+	laid := scene.New(landscape, site.Field, site.Camera.Geometry, site.Markers, ground.TexelM*site.Camera.Slowdown, o.Seed)
+	if o.Photographs {
+		laid.Photographs = site.Ground
+	}
+	return laid, nil
 }
 
 // Step implements worlds.World.
@@ -101,10 +105,11 @@ func (w *World) heightM() float64 {
 	return at.Z - w.scene.ElevationM(at.X, at.Y)
 }
 
-// Close implements worlds.World: it returns to the pad, lands, and ends Gazebo.
+// Close implements worlds.World: it returns to the pad and lands, unless
+// the flight has been cut short, and ends Gazebo.
 func (w *World) Close() error {
 	var err error
-	if !w.failed {
+	if !w.failed && w.server.stopped() == nil {
 		if err = w.land(); err != nil {
 			err = fmt.Errorf("landing: %w", err)
 		}

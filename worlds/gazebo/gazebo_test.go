@@ -73,7 +73,7 @@ func newSite(t *testing.T, world string) *worlds.Site {
 func open(t *testing.T, world string) *World {
 	t.Helper()
 	Need(t)
-	w, err := Open(context.Background(), newSite(t, world), Options{World: world, Seed: 1, StartHeightM: 60})
+	w, err := Open(context.Background(), newSite(t, world), Options{World: world, Seed: 1}, 60)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -230,7 +230,7 @@ func TestTheSameSeedGivesTheSameFlightAndPixels(t *testing.T) {
 func TestByItselfGazeboFliesFromItsTopics(t *testing.T) {
 	Need(t)
 	found, dir := must(locate()), t.TempDir()
-	file := must(must(Lay(newSite(t, ""), "", 1)).Write(dir, scene.Free))
+	file := must(must(Lay(newSite(t, ""), Options{})).Write(dir, scene.Free))
 	ctx, stop := context.WithTimeout(context.Background(), patience)
 	defer stop()
 	gz := func(args ...string) *exec.Cmd {
@@ -258,17 +258,24 @@ func TestByItselfGazeboFliesFromItsTopics(t *testing.T) {
 	}
 }
 
-func TestADeadGazeboIsAnErrorAndLeavesNothingBehind(t *testing.T) {
+func TestAFlightCutShortSaysWhyAndLeavesNothingBehind(t *testing.T) {
 	Need(t)
 	t.Setenv("TMPDIR", t.TempDir())
-	ctx, interrupt := context.WithCancel(context.Background())
-	w := must(Open(ctx, newSite(t, ""), Options{StartHeightM: 5}))
-	interrupt()
-	if _, _, err := w.Step(time.Hour, nil, r3.Vec{}); err == nil || !strings.Contains(err.Error(), "no answer from Gazebo") {
-		t.Errorf("the step's error is %v", err)
-	}
-	if err := w.Close(); err != nil {
-		t.Error(err)
+	for _, want := range []string{"no answer from Gazebo", "context canceled"} {
+		ctx, interrupt := context.WithCancel(context.Background())
+		w := must(Open(ctx, newSite(t, ""), Options{}, 5))
+		if want == "context canceled" {
+			interrupt()
+		} else if err := w.server.commands[0].Process.Kill(); err != nil {
+			t.Error(err)
+		}
+		if _, _, err := w.Step(time.Hour, nil, r3.Vec{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the step's error is %v, want %s", err, want)
+		}
+		if err := w.Close(); err != nil {
+			t.Error(err)
+		}
+		interrupt()
 	}
 	if left := must(os.ReadDir(os.TempDir())); len(left) > 0 {
 		t.Errorf("%v is left", left)

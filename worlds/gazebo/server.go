@@ -24,6 +24,7 @@ type server struct {
 	replies  *os.File
 	dir      string
 	stop     context.CancelFunc
+	stopped  func() error
 	commands []*exec.Cmd
 }
 
@@ -38,6 +39,7 @@ func start(ctx context.Context, world *scene.Scene, watched bool) (_ *server, er
 		return nil, err
 	}
 	ctx, s.stop = context.WithCancel(ctx)
+	s.stopped = ctx.Err
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.close())
@@ -82,6 +84,7 @@ func (s *server) launch(ctx context.Context, found installation, world *scene.Sc
 	run := func(pipes []*os.File, args ...string) error {
 		cmd := exec.CommandContext(ctx, found.gz, append([]string{"sim"}, args...)...)
 		cmd.Env, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = env, log, log, pipes
+		cmd.SysProcAttr = &child
 		if err := cmd.Start(); err != nil {
 			return err
 		}
@@ -106,6 +109,9 @@ func (s *server) await(receive func() (link.Reply, error)) (link.Reply, error) {
 		return link.Reply{}, err
 	}
 	reply, err := receive()
+	if err != nil && s.stopped() != nil {
+		return reply, s.stopped()
+	}
 	if err != nil {
 		const tailBytes = 2000
 		printed, _ := os.ReadFile(s.logPath()) // The failure stands without it.

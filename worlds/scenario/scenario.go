@@ -16,6 +16,8 @@ import (
 // Scenario is one survey to fly.
 type Scenario struct {
 	Name string
+	// BuiltIn is false for a user's own file.
+	BuiltIn bool
 	// WidthM runs east and LengthM north.
 	WidthM, LengthM float64
 	// RepeatS loops the weather; zero does not.
@@ -67,7 +69,11 @@ func Load(nameOrFile string) (*Scenario, error) {
 	for _, dir := range []string{"", "further/"} {
 		if file, err := builtIn.Open(dir + name + ".yaml"); err == nil {
 			defer file.Close()
-			return Parse(name, file)
+			s, err := Parse(name, file)
+			if err == nil {
+				s.BuiltIn = true
+			}
+			return s, err
 		}
 	}
 	file, err := os.Open(nameOrFile)

@@ -50,8 +50,18 @@ func covered(c ground.Cover, shade float64) material {
 	return material{Colour: hue(1, 1, 1, shade), Textured: true, Cover: c}
 }
 
+func (s *Scene) swatch(c ground.Cover) []float32 {
+	if s.Photographs == nil {
+		return c.Swatch()
+	}
+	const apartM = 100
+	swatch := make([]float32, ground.SwatchSide*ground.SwatchSide)
+	s.Photographs.Fill(swatch, ground.View{Width: ground.SwatchSide, Height: ground.SwatchSide, X: apartM * float64(c), StepX: ground.TexelM})
+	return swatch
+}
+
 // writeTexture writes a cover's swatch as a PNG file.
-func writeTexture(w io.Writer, c ground.Cover) error {
+func writeTexture(w io.Writer, c ground.Cover, swatch []float32) error {
 	const steps = 4096
 	var coded [steps + 1][3]uint8
 	for i := range coded {
@@ -60,7 +70,7 @@ func writeTexture(w io.Writer, c ground.Cover) error {
 		}
 	}
 	texture := image.NewRGBA(image.Rect(0, 0, ground.SwatchSide, ground.SwatchSide))
-	for i, reflectance := range c.Swatch() {
+	for i, reflectance := range swatch {
 		copy(texture.Pix[4*i:], coded[int(min(1, reflectance)*steps)][:])
 		texture.Pix[4*i+3] = 255
 	}

@@ -41,6 +41,8 @@ type Scene struct {
 	Landscape
 	// Home is the middle of the landing pad, which is level with the origin.
 	Home r3.Vec
+	// Photographs, if set, gives the parcels their texture.
+	Photographs ground.Ground
 
 	camera  flight.Camera
 	markers []judge.Marker

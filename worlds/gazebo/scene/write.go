@@ -54,7 +54,7 @@ func (s *Scene) Write(dir string, drive Drive) (string, error) {
 		materials[i], files[fmt.Sprintf("mesh%d.obj", i)] = b.material, &b.obj
 		if name := textureName(b.Cover); b.Textured && files[name] == nil {
 			files[name] = new(bytes.Buffer)
-			if err := writeTexture(files[name], b.Cover); err != nil {
+			if err := writeTexture(files[name], b.Cover, s.swatch(b.Cover)); err != nil {
 				return "", err
 			}
 		}

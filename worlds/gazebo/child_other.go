@@ -1,0 +1,7 @@
+//go:build !linux
+
+package gazebo
+
+import "syscall"
+
+var child syscall.SysProcAttr
