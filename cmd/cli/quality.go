@@ -23,7 +23,7 @@ A file that cannot be read is named at the end, and does not stop the others.`,
 	}
 	measure := cmd.Flags().String("measure", quality.DefaultMeasure, "quality measure plugin")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		pictures, err := album.Measure(cmd.Context(), paths, *measure)
+		pictures, err := album.Measure(cmd.Context(), paths, *measure, false)
 		if err != nil {
 			return err
 		}

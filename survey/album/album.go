@@ -5,20 +5,25 @@ package album
 import (
 	"context"
 	"fmt"
+	"image"
 	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"harrier/algo/quality"
+	"harrier/algo/sight"
 	"harrier/formats/picture"
 )
 
 // Picture is the reading of one file, or why there is none.
 type Picture struct {
 	File string
+	Size image.Point
 	quality.Reading
-	Err error
+	// Preview is nil unless it was asked for.
+	Preview *sight.Preview
+	Err     error
 }
 
 // maxWorkers bounds the memory: each holds a decoded picture.
@@ -26,7 +31,7 @@ const maxWorkers = 8
 
 // Measure reads the named files, and the pictures below the named folders,
 // with the named quality measure. The results are in the order given.
-func Measure(ctx context.Context, paths []string, measure string) ([]Picture, error) {
+func Measure(ctx context.Context, paths []string, measure string, previews bool) ([]Picture, error) {
 	newMeasure, err := quality.Measures.Get(measure)
 	if err != nil {
 		return nil, err
@@ -39,7 +44,7 @@ func Measure(ctx context.Context, paths []string, measure string) ([]Picture, er
 			m := newMeasure()
 			for i := taken.Add(1) - 1; i < int64(len(pictures)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
 				if p := &pictures[i]; p.Err == nil {
-					p.Reading, p.Err = read(p.File, m)
+					p.Err = p.read(m, previews)
 				}
 			}
 		})
@@ -63,14 +68,18 @@ func list(paths []string) (pictures []Picture) {
 	return pictures
 }
 
-func read(file string, m quality.Measure) (quality.Reading, error) {
-	decoded, err := picture.Read(file)
+func (p *Picture) read(m quality.Measure, preview bool) error {
+	decoded, err := picture.Read(p.File)
 	if err != nil {
-		return quality.Reading{}, err
+		return err
+	}
+	if p.Size = decoded.Bounds().Size(); min(p.Size.X, p.Size.Y) < quality.MinSidePx {
+		return fmt.Errorf("%s: %d×%d pixels are too few to judge: the least is %d a side", p.File, p.Size.X, p.Size.Y, quality.MinSidePx)
 	}
 	frame := quality.FromImage(decoded)
-	if width, height := frame.Size(); min(width, height) < quality.MinSidePx {
-		return quality.Reading{}, fmt.Errorf("%s: %d×%d pixels are too few to judge: the least is %d a side", file, width, height, quality.MinSidePx)
+	if p.Reading = m.Measure(&frame, quality.Hints{}); preview {
+		p.Preview = new(sight.Preview)
+		quality.Preview(&frame, p.Preview)
 	}
-	return m.Measure(&frame, quality.Hints{}), nil
+	return nil
 }
