@@ -12,7 +12,10 @@ type Remap struct{ From, To string }
 
 const nameRule = "letters, digits and underscores, not starting with a digit"
 
-var token = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,254}$`)
+// longestName is rmw's limit, which leaves room for DDS's prefixes.
+const longestName = 247
+
+var token = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func validPath(absolute string) bool {
 	for part := range strings.SplitSeq(absolute[1:], "/") {
@@ -20,7 +23,7 @@ func validPath(absolute string) bool {
 			return false
 		}
 	}
-	return true
+	return len(absolute) <= longestName
 }
 
 func checkNodeName(name, namespace string) error {
@@ -59,7 +62,7 @@ func (n *Node) Resolve(name string) string {
 func (n *Node) endpoint(name string, create func(resolved string) error) {
 	name = n.Resolve(name)
 	if !validPath(name) {
-		n.fail(name, fmt.Errorf("not a ROS name: between slashes use %s", nameRule))
+		n.fail(name, fmt.Errorf("not a ROS name: between slashes use %s, and at most %d in all", nameRule, longestName))
 	} else if err := create(name); err != nil {
 		n.fail(name, err)
 	}

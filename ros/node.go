@@ -29,7 +29,7 @@ type Options struct {
 	ParamFiles []string
 	// Params override the files. Names are dotted, or maps are nested.
 	Params map[string]any
-	// Known lists the parameters of the other nodes that are given the same
+	// Known lists the parameters of all the nodes that may be given the same
 	// Params and files. The node passes over those, and refuses other names
 	// that it does not declare.
 	Known []param.Spec

@@ -93,7 +93,7 @@ func TestEveryWayOfWritingAFileGivesTheSameParameters(t *testing.T) {
 		"merged anchor":   strings.Replace(clean, "/**:\n  ros__parameters:", "/other:\n  ros__parameters: &all", 1) + section("/*/planner", "<<: *all"),
 		"launch's own":    strings.Replace(section("/heli/planner", append(rest, "limits.max_speed_mps: 12.0")...), "[5, 6]", "!!python/tuple\n    - 5\n    - 6", 1),
 		"name over /**":   strings.Replace(clean, "/**", "/**/planner", 1) + section("/**", "method: fuzzy"),
-		"others' entries": clean + "    gamma: 0.5\n    qos_overrides./odom.subscription.depth: 3\n" + section("/heli2/planner", "method: fuzzy"),
+		"others' entries": clean + "    gamma: 0.5\n    qos_overrides./odom.subscription.depth: 3\n" + section("/**/planner", "gamma: 0.7") + section("/heli2/planner", "method: fuzzy"),
 	} {
 		if got, warnings, err := read(t, nil, text); err != nil || warnings != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %q, %v", name, got, warnings, err)
@@ -118,7 +118,7 @@ func TestAMistakeIsNamedWithWhatIsAllowed(t *testing.T) {
 		section("/**", "max_speed_mps: 3"):                   "did you mean limits.max_speed_mps",
 		section("/**", "limits: 3"):                          "allowed are limits.max_speed_mps",
 		section("/**", "gammma: 3"):                          "did you mean gamma",
-		section("/**/planner", "gamma: 0.5"):                 `unknown parameter "gamma": allowed are inputs, learn, limits.*, method`,
+		section("/**/planner", "colour: red"):                `unknown parameter "colour": allowed are gamma, inputs, learn, limits.*, method`,
 		section("/**", "limits.max_speed_mps: 51"):           `p0.yaml:3: parameter limits.max_speed_mps cannot be "51": it takes a number from 0.1 to 50 m/s`,
 		section("/**", "limits.max_speed_mps: 1,5"):          `cannot be "1,5"`,
 		section("/**", "limits.max_speed_mps: NaN"):          `cannot be "NaN"`,
@@ -158,7 +158,8 @@ func aliasBomb() string {
 
 func TestWhatMayBeForAnotherNodeOnlyDrawsAWarning(t *testing.T) {
 	for text, want := range map[string]string{
-		section("/**", "base_Frame: base_link"): "no Harrier node has: base_Frame",
+		section("/**", "base_Frame: base_link"): "does not use: base_Frame",
+		section("/**/planner", "gamma: 0.5"):    "does not use: gamma",
 		section("planner", "seed: 2"):           "section for /planner does not apply to /heli/planner",
 		section("/**/planer", "seed: 2"):        "section for /**/planer does not apply",
 	} {

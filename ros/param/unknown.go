@@ -4,51 +4,47 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 )
 
 // CheckNames refuses the names given to the node that it has not declared,
-// except those in known, which other nodes have.
+// except those in known, which other nodes or unused plugins have.
 //
 // A file's section for /** may also be meant for other packages' nodes. There
-// a name is refused only if it looks like one of ours, and otherwise
-// draws a warning, as does a section that seems to have missed the node.
+// a name is refused only if it looks like one of ours. Whatever is passed over
+// although it may have been meant for this node draws a warning.
 func (s *Set) CheckNames(known []Spec) (warnings []string, err error) {
+	all := union(slices.Clone(s.specs), known)
+	names := Names(all)
 	var ignored []string
-	own := Names(s.specs)
-	all := Names(union(slices.Clone(s.specs), known))
-	keys := s.given.AllKeys()
-	slices.Sort(keys)
-	refused := 0
-	for _, key := range keys {
-		given, allowed := s.given.Get(key).(Setting), all
-		if given.addressed() {
-			allowed = own
-		}
+	var refusals []error
+	for _, key := range slices.Sorted(slices.Values(s.given.AllKeys())) {
+		given := s.given.Get(key).(Setting)
+		spec, isKnown := Find(all, key)
 		switch {
-		case slices.ContainsFunc(allowed, func(name string) bool { return strings.EqualFold(name, key) }):
+		case isKnown:
+			if value, err := spec.convert(given.Value); given.addressed() && s.Value(key) == nil && (err != nil || !reflect.DeepEqual(value.Interface(), spec.Default)) {
+				ignored = append(ignored, given.Name)
+			}
 		case strings.HasPrefix(key, "qos_overrides.") || key == "start_type_description_service":
 			// rclcpp's own, which launch files and dumps carry.
-		case given.Node != "" && !given.addressed() && nearest(key, all) == "" && len(siblings(key, all)) == 0:
+		case given.Node != "" && !given.addressed() && nearest(key, names) == "" && len(siblings(key, names)) == 0:
 			ignored = append(ignored, given.Name)
-		default:
-			err = errors.Join(err, given.blame(unknown(given.Name, allowed)))
-			if refused++; refused == maxRefusals {
-				return nil, err
-			}
+		case len(refusals) < maxRefusals:
+			refusals = append(refusals, given.blame(unknown(given.Name, names)))
 		}
 	}
 	if len(ignored) > 0 {
-		warnings = append(warnings, fmt.Sprintf("ignoring parameters that no Harrier node has: %.500s", strings.Join(ignored, ", ")))
+		warnings = append(warnings, fmt.Sprintf("ignoring parameters that this node does not use: %.500s", strings.Join(ignored, ", ")))
 	}
-	for _, miss := range s.files.misses {
-		if _, ok := Find(s.specs, miss.Name); ok {
-			return append(warnings, miss.blame(fmt.Errorf("the section for %s does not apply to %s: write /**/%s for that name in any namespace",
-				miss.Node, s.files.node, path.Base(s.files.node))).Error()), err
-		}
+	if i := slices.IndexFunc(s.files.misses, func(miss Setting) bool { return s.Value(miss.Name) != nil }); i >= 0 {
+		miss, node := s.files.misses[i], s.files.node
+		warnings = append(warnings, fmt.Sprintf("%s:%d: the section for %s does not apply to %s: write /**/%s for that name in any namespace",
+			miss.File, miss.Line, miss.Node, node, path.Base(node)))
 	}
-	return warnings, err
+	return warnings, errors.Join(refusals...)
 }
 
 const maxRefusals = 5
