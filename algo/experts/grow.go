@@ -16,6 +16,8 @@ const (
 	// that rows can still change hands (deterministic annealing).
 	annealSteps = 3
 	trialSteps  = 2
+	// hopeless is a rise in the squared error that refitting will not undo.
+	hopeless = 2
 )
 
 // Grow tries one more expert, started on the stretch of d that pass shows to be
@@ -47,9 +49,9 @@ func (m *Mixture) Grow(d Data, pass *Pass) bool {
 
 // Shrink drops the expert that is missed least, if the others can do its work,
 // and reports whether it did. Growth leaves such an expert behind when an early
-// one had settled between two contexts. The later experts move up a place.
+// one had settled between two contexts, or in a poor minimum. The later experts move up a place.
 func (m *Mixture) Shrink(d Data) bool {
-	if len(m.Members) < 3 {
+	if len(m.Members) < 2 {
 		return false
 	}
 	var best Mixture
@@ -61,7 +63,7 @@ func (m *Mixture) Shrink(d Data) bool {
 			best, least = rest, e
 		}
 	}
-	if best.Members == nil || m.earnsPlace(d, m.Fit(d, 0), best.Fit(d, trialSteps)) {
+	if all := m.Fit(d, 0); least > hopeless*all.MeanSquaredError(d) || m.earnsPlace(d, all, best.Fit(d, trialSteps)) {
 		return false
 	}
 	*m = best
