@@ -22,10 +22,11 @@ type Estimator interface {
 // model true to the world.
 type Agent struct {
 	*Learner
-	estimator Estimator
-	detector  monitor.Detector
-	held      int    // observations since the last change
-	pending   *Event // a change whose model cannot be fitted yet
+	estimator  Estimator
+	detector   monitor.Detector
+	held       int // observations that the estimator has
+	sinceAlarm int
+	pending    *Event // a change whose model cannot be fitted yet
 }
 
 // Event is a change of context.
@@ -58,8 +59,10 @@ func NewAgent(learner *Learner, estimator Estimator, detector monitor.Detector) 
 const (
 	// refineEvery is how many observations pass between fits to a steady context.
 	refineEvery = 32
-	// surpriseAge is how many observations are trusted after a surprise.
-	surpriseAge = 8
+	// trusted is the most observations from up to an alarm that are fitted to.
+	// The change may have begun later than the monitor thinks, so each new
+	// observation takes the place of one of them.
+	trusted = 6
 )
 
 // Observe is called after each observation that the estimator has been given.
@@ -67,17 +70,19 @@ const (
 // It returns the change that it has acted on, if any. After an error from
 // storing a case, it has acted all the same.
 func (a *Agent) Observe(payoff float64, now time.Time) (*Event, error) {
-	a.held++
+	a.held, a.sinceAlarm = a.held+1, a.sinceAlarm+1
 	if a.pending != nil {
 		a.pending.Age++
 	}
 	if event := a.monitor(payoff); event != nil {
-		a.held = min(a.held, event.Age+1)
+		a.held, a.sinceAlarm, a.pending = min(a.held, event.Age+1), 0, event
+	}
+	if a.sinceAlarm <= trusted {
+		a.held = min(a.held, trusted)
 		a.estimator.Keep(a.held)
-		a.pending = event
 	}
 	// A young fit improves quickly, so it is renewed each time its data doubles.
-	due := bits.OnesCount(uint(a.held)) == 1 || a.held%refineEvery == 0
+	due := bits.OnesCount(uint(a.sinceAlarm)) == 1 && a.sinceAlarm > 1 || a.sinceAlarm%refineEvery == 0
 	if a.pending == nil && (!due || a.detector == nil && a.held > refineEvery) {
 		return nil, nil
 	}
@@ -86,7 +91,7 @@ func (a *Agent) Observe(payoff float64, now time.Time) (*Event, error) {
 		return nil, nil
 	}
 	if a.pending == nil {
-		a.Refine(model)
+		a.Refine(model, now)
 		return nil, nil
 	}
 	event := a.pending
@@ -104,7 +109,7 @@ func (a *Agent) monitor(payoff float64) *Event {
 		return &Event{Cause: Parameter, Change: change}
 	}
 	if a.pending == nil && a.surprised(payoff) {
-		return &Event{Cause: Performance, Change: monitor.Change{Age: min(a.held, surpriseAge) - 1}}
+		return &Event{Cause: Performance, Change: monitor.Change{Age: min(a.held, trusted) - 1}}
 	}
 	return nil
 }

@@ -213,3 +213,33 @@ func TestAGapInPerformanceIsReportedOnceEitherWay(t *testing.T) {
 		}
 	}
 }
+
+// gamble pays a little more for each step away from the default, and once in 30
+// episodes takes back more than all of that.
+type gamble struct{ darts }
+
+func (gamble) Payoff(e *fuzzy.Engine, seed uint64) float64 {
+	risk := min(math.Abs(aim(e)-5), 1)
+	if seed%30 == 0 {
+		return 1 - 0.25*risk
+	}
+	return 1 + 0.004*risk
+}
+
+func TestSmallGainsThatHideARareLossAreNotPromoted(t *testing.T) {
+	l := learner(rules, nil, "")
+	if learn(l, gamble{}, 20000); l.Counts().Promotions > 0 {
+		t.Errorf("%+v", l.Counts())
+	}
+}
+
+func TestCautionKeepsWhatMakesNoDifferenceNearTheOperatorsValue(t *testing.T) {
+	l := learner(rules, nil, "")
+	l.config.Caution = 0.03
+	learn(l, darts{target: 2}, 20000)
+	wantAim(t, l, 2)
+	// Moving the aim from 5 to 2 is a distance of 0.09.
+	if distance := l.Running().Distance(l.config.Rules); distance < 0.07 || distance > 0.25 {
+		t.Errorf("distance %g to\n%s", distance, l.Running())
+	}
+}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"harrier/algo/cases"
 	"harrier/algo/fuzzy"
 	"harrier/algo/genetic"
@@ -31,9 +33,11 @@ type Params struct {
 	Optimiser  string  `param:"optimiser" default:"samuel" doc:"Optimiser plugin: samuel or cma-es."`
 	Population int     `param:"population" default:"16" range:"8,256" doc:"Rule bases in a generation."`
 	Tolerance  float64 `param:"tolerance" default:"0.05" range:"0,1" doc:"Share of the payoff by which a change, or a surprise, must move it to matter."`
+	Caution    float64 `param:"caution" default:"0.03" range:"0,10" doc:"Share of the payoff that learned rules give up for each unit of distance from the operator's. It keeps them from drifting where the model cannot tell."`
 }
 
-// Config is what a learner is made from. A zero field of Params takes its default.
+// Config is what a learner is made from. A zero field of Params,
+// other than Caution, takes its default.
 type Config struct {
 	Params
 	// Rules run until better ones are found. What they mark as fixed stays so.
@@ -62,14 +66,15 @@ type Learner struct {
 	owed         int // evaluations that Change has spent ahead of Work
 
 	model     Model
-	anchor    Model // the fit to the context of the last restart
-	drifted   bool  // whether a change has been let pass since
+	anchor    Model     // the fit to the context of the last restart
+	drifted   bool      // whether a change has been let pass since
+	entered   []float64 // the context in which rules are being tried
 	optimiser genetic.Optimiser
 	running   *fuzzy.Engine
 	expected  tally // the running rules' payoffs in the model
 	unsure    int   // episodes that they have yet to play in a new fit
 	trials    []*trial
-	settled   bool     // whether the running rules have met the restart's best
+	settled   bool     // whether the running rules have met a generation's best here
 	tried     []string // the rules of the cases tried since the last change
 	watch     watch
 }
@@ -121,7 +126,7 @@ func (l *Learner) Work(evaluations int) (promoted bool) {
 			l.expected.add(l.payoff(l.running, l.random.Uint64()))
 		case l.owed > 0:
 			l.owed--
-		case l.optimiser.Step(l.payoff):
+		case l.optimiser.Step(l.merit):
 			l.counts.Generations++
 			l.challenge(l.optimiser.Ranked()[0], false)
 		}
@@ -130,15 +135,27 @@ func (l *Learner) Work(evaluations int) (promoted bool) {
 }
 
 // Refine replaces the model with a better estimate of the same context.
-// Learning carries on where it was. It does nothing before the first restart.
-func (l *Learner) Refine(model Model) {
-	if l.model != nil {
-		if l.model = model; !l.drifted {
-			l.anchor = model
-		}
-		l.expected.fade()
-		l.unsure = fewestPairs
+// Learning carries on where it was, and if the estimate has moved far the cases
+// are consulted afresh. It does nothing before the first restart.
+func (l *Learner) Refine(model Model, now time.Time) {
+	if l.model == nil {
+		return
 	}
+	if l.model = model; !l.drifted {
+		l.anchor = model
+	}
+	l.expected.fade()
+	l.unsure = fewestPairs
+	if floats.Distance(model.Context(), l.entered, 2) >= cases.DuplicateDistance {
+		l.enter(model, now)
+	}
+}
+
+// enter forgets what was found out about the rules in the last context.
+func (l *Learner) enter(model Model, now time.Time) {
+	l.model, l.entered = model, model.Context()
+	l.expected, l.unsure, l.trials, l.tried, l.settled = tally{}, fewestPairs, nil, nil, false
+	l.Consult(now)
 }
 
 // Remember stores the running rules as a case of the present context. Restart
@@ -160,6 +177,15 @@ func (l *Learner) bind(base *fuzzy.Base) (*fuzzy.Engine, error) {
 
 func (l *Learner) payoff(rules *fuzzy.Engine, seed uint64) float64 {
 	return l.payoffIn(l.model, rules, seed)
+}
+
+// merit is the payoff, less what straying from the operator's rules costs.
+func (l *Learner) merit(rules *fuzzy.Engine, seed uint64) float64 {
+	return l.discount(rules, l.payoff(rules, seed))
+}
+
+func (l *Learner) discount(rules *fuzzy.Engine, payoff float64) float64 {
+	return payoff - math.Abs(payoff)*l.config.Caution*rules.Base().Distance(l.config.Rules)
 }
 
 // payoffIn takes an episode that broke the model for the worst there can be.

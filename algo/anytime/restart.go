@@ -12,15 +12,13 @@ import (
 
 // Change tells the learner that the monitor has seen a change, and gives the
 // model fitted since. Learning restarts if this is the first model or the change
-// matters. Otherwise, as after a false alarm, it carries on in the new model,
-// where the nearest case still gets a trial.
+// matters. Otherwise, as after a false alarm, it carries on in the new model.
 // The test plays up to 64 episodes, which Work then leaves out.
 func (l *Learner) Change(model Model, now time.Time) (restarted bool, err error) {
 	if l.optimiser != nil && !l.matters(model, now) {
 		err = l.Remember(now)
-		l.drifted, l.expected, l.trials, l.tried = true, tally{}, nil, nil
-		l.Refine(model)
-		l.Consult(now)
+		l.drifted = true
+		l.Refine(model, now)
 		return false, err
 	}
 	return true, l.Restart(model, now)
@@ -75,11 +73,9 @@ func (l *Learner) Restart(model Model, now time.Time) error {
 		return errors.Join(stored, err)
 	}
 	l.Close()
-	l.model, l.anchor, l.optimiser = model, model, optimiser
-	l.expected, l.watch, l.trials, l.tried = tally{}, watch{}, nil, nil
-	l.settled, l.drifted, l.unsure = false, false, fewestPairs
+	l.anchor, l.optimiser, l.watch, l.drifted = model, optimiser, watch{}, false
 	l.counts.Restarts++
-	l.Consult(now)
+	l.enter(model, now)
 	return stored
 }
 

@@ -19,12 +19,26 @@ type trial struct {
 	lead       tally
 }
 
-// A trial is lost once the challenger does not lead, or at the last pair.
-const fewestPairs, mostPairs = 6, 64
+const (
+	fewestPairs, mostPairs = 6, 128
+
+	// unseenLoss is a share of the payoff. Rules often gain a little in most
+	// episodes and lose a lot in a rare one, which a short trial would miss. So
+	// every trial is judged as if one pair had been lost by this much more.
+	unseenLoss = 0.25
+)
+
+// hopeful reports whether more pairs may yet win the trial. The lead that it
+// asks for grows to about 1.4 standard errors.
+func (t *trial) hopeful() bool {
+	return t.lead.n < mostPairs && t.lead.mean > unseenLoss*math.Abs(t.payoffs.mean)/mostPairs+t.lead.deviation()*t.lead.n/mostPairs/8
+}
 
 // won asks for a lead of two standard errors, and up to four while the pairs are
 // few, since the test is made again after each of them.
-func (t *trial) won() bool { return t.lead.mean > (2+12/t.lead.n)*t.lead.standardError() }
+func (t *trial) won() bool {
+	return t.lead.mean-unseenLoss*math.Abs(t.payoffs.mean)/t.lead.n > (2+12/t.lead.n)*t.lead.standardError()
+}
 
 func (l *Learner) challenge(base *fuzzy.Base, recalled bool) {
 	if base == l.Running() {
@@ -50,17 +64,17 @@ func (l *Learner) stepTrial() {
 	}
 	payoff := l.payoff(t.challenger, t.seed)
 	t.payoffs.add(payoff)
-	t.lead.add(payoff - t.theirs)
+	t.lead.add(l.discount(t.challenger, payoff) - l.discount(l.running, t.theirs))
 	switch {
 	case t.lead.n < fewestPairs:
 		return
 	case t.won():
 		l.running, l.expected = t.challenger, t.payoffs
 		l.counts.Promotions++
-	case t.lead.mean > 0 && t.lead.n < mostPairs:
+	case t.hopeful():
 		return
 	}
-	l.trials, l.settled = l.trials[1:], true
+	l.trials, l.settled = l.trials[1:], l.settled || !t.recalled
 }
 
 // tally is a running mean and variance, by Welford's method.

@@ -5,7 +5,7 @@ import "math"
 // watch is a two-sided CUSUM of actual less expected payoff.
 type watch struct {
 	above, below float64
-	run          tally // of the gaps since both sums were 0
+	recent       float64 // a fading mean of the gaps since both sums were 0
 	// known is the gap last reported. A model that is always off surprises only once.
 	known float64
 }
@@ -26,9 +26,9 @@ func (l *Learner) surprised(actual float64) bool {
 	}
 	w := &l.watch
 	if w.above+w.below == 0 {
-		w.run = tally{}
+		w.recent = actual - expected
 	}
-	w.run.add(actual - expected)
+	w.recent += (actual - expected - w.recent) / 2
 	// The unit is the gap that goes unremarked. No one episode counts for
 	// more than two units beyond it, so an alarm takes at least four.
 	unit := max(l.config.Tolerance*math.Abs(expected), l.expected.deviation()+l.expected.standardError(), math.SmallestNonzeroFloat64)
@@ -37,6 +37,6 @@ func (l *Learner) surprised(actual float64) bool {
 	if max(w.above, w.below) < 7 {
 		return false
 	}
-	*w = watch{known: w.run.mean}
+	*w = watch{known: w.recent}
 	return true
 }

@@ -25,8 +25,8 @@ const (
 )
 
 const (
-	// duplicateDistance is how near two contexts must be to count as one.
-	duplicateDistance = 0.5
+	// DuplicateDistance is how near two contexts must be to count as one.
+	DuplicateDistance = 0.5
 	// An old case counts as up to agePenalty further away, and as half of
 	// that at halfAge.
 	agePenalty = 0.5
@@ -76,7 +76,7 @@ func (c Case) applies(key string, context []float64) bool {
 // duplicates keeps origins apart. Scores from two aircraft's models cannot be
 // compared, so neither's case may displace the other's: the model decides.
 func (c Case) duplicates(d Case) bool {
-	return c.Origin == d.Origin && c.applies(d.Key, d.Context) && floats.Distance(c.Context, d.Context, 2) < duplicateDistance
+	return c.Origin == d.Origin && c.applies(d.Key, d.Context) && floats.Distance(c.Context, d.Context, 2) < DuplicateDistance
 }
 
 // Base holds up to MaxCases cases. Its zero value is empty, and it is safe for

@@ -37,6 +37,9 @@ var (
 // Points is how many numbers define the shape.
 func (s Shape) Points() int { return len(shapePoints[s]) }
 
+// IsWidth reports whether one of them is a width or a slope, and not a place.
+func (s Shape) IsWidth(point int) bool { return point == 1 && (s == Gaussian || s == Sigmoid) }
+
 // Term is a named fuzzy set, such as "low".
 type Term struct {
 	Name   string

@@ -70,7 +70,7 @@ func TestEachOptimiserImprovesTheRulesAndKeepsWhatIsFixed(t *testing.T) {
 	payoff := fit(func(a, _ float64) float64 { return 0.9 - 0.7*a })
 	for _, name := range Optimisers.Names() {
 		optimiser, root := start(name, 1)
-		for range 4000 {
+		for range 8000 {
 			if !optimiser.Step(payoff) {
 				continue
 			}

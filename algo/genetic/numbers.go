@@ -12,17 +12,13 @@ import (
 func moveTerm(v fuzzy.Variable, index int, steps []float64, output bool) {
 	t := v.Terms[index]
 	for i, step := range steps {
-		if isWidth(t, i) {
+		if t.Shape.IsWidth(i) {
 			t.Points[i] *= math.Exp(3 * step)
 		} else {
 			t.Points[i] += step * (v.Max - v.Min)
 		}
 	}
 	setTerm(v, index, t, output)
-}
-
-func isWidth(t fuzzy.Term, point int) bool {
-	return point == 1 && (t.Shape == fuzzy.Gaussian || t.Shape == fuzzy.Sigmoid)
 }
 
 // setTerm gives one of v's terms new points, in an order that keeps its meaning.
@@ -34,7 +30,7 @@ func setTerm(v fuzzy.Variable, index int, t fuzzy.Term, output bool) {
 	old, points := v.Terms[index], t.Points[:t.Shape.Points()]
 	for i, x := range points {
 		scale := v.Max - v.Min
-		if isWidth(t, i) {
+		if t.Shape.IsWidth(i) {
 			scale = math.Abs(x)
 		}
 		// Rounding to about a thousandth keeps learned rules readable.

@@ -136,7 +136,7 @@ func (c *child) choose(prefers float64) int {
 }
 
 // creep moves a term that the rule uses, whole or by one of its points. Steps
-// are from 2% to 30% of the range, so that both rough and fine ones are tried.
+// are from 1% to 30% of the range, so that both rough and fine ones are tried.
 func (c *child) creep(i int) {
 	rule := c.base.Rules[i]
 	clauses, variables, output := rule.If, c.base.Inputs, c.random.IntN(2) == 0
@@ -145,7 +145,7 @@ func (c *child) creep(i int) {
 	}
 	clause := clauses[c.random.IntN(len(clauses))]
 	v := variables[clause.Variable]
-	step := c.random.NormFloat64() * 0.02 * math.Pow(15, c.random.Float64())
+	step := c.random.NormFloat64() * 0.01 * math.Pow(30, c.random.Float64())
 	steps := make([]float64, v.Terms[clause.Term].Shape.Points())
 	if c.random.IntN(2) == 0 {
 		steps[c.random.IntN(len(steps))] = step
@@ -158,7 +158,7 @@ func (c *child) creep(i int) {
 // shake moves all the terms that firing rules use, each by a step of its own.
 // Gains often need several terms to move together.
 func (c *child) shake() {
-	spread := 0.03 * math.Pow(6, c.random.Float64())
+	spread := 0.012 * math.Pow(16, c.random.Float64())
 	c.eachTermInUse(func(v fuzzy.Variable, _, term int, output bool) {
 		steps := make([]float64, v.Terms[term].Shape.Points())
 		for i := range steps {

@@ -19,14 +19,19 @@ type samuel struct {
 	Start
 	members []*member // those still racing come first
 	ranked  []*fuzzy.Base
+	bred    int // generations
 	round   int
 	played  int // episodes that all who race have played in this round
 	next    int // who plays the present episode next
 	seed    uint64
 }
 
-// rounds is how many episodes each round of the race has.
+// rounds is how many episodes each round of the first races has.
 var rounds = [...]int{2, 2, 4}
+
+// episodes is the length of the present round. Later races are up to four times
+// as long, since the gains that are left are small, or show in rare episodes.
+func (s *samuel) episodes() int { return rounds[s.round] * min(1+s.bred/24, 4) }
 
 type member struct {
 	engine *fuzzy.Engine
@@ -64,7 +69,7 @@ func (s *samuel) Step(payoff Payoff) bool {
 		return false
 	}
 	assignCredit(racing)
-	if s.played = (s.played + 1) % rounds[s.round]; s.played > 0 {
+	if s.played = (s.played + 1) % s.episodes(); s.played > 0 {
 		return false
 	}
 	// The sort is stable, so a child must beat its elders to pass them.
@@ -73,6 +78,7 @@ func (s *samuel) Step(payoff Payoff) bool {
 		return false
 	}
 	s.breed()
+	s.bred++
 	return true
 }
 

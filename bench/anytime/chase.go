@@ -48,6 +48,7 @@ func newCat(optimiser string, base *cases.Base, seed uint64) (*anytime.Learner, 
 		return nil, err
 	}
 	return anytime.New(anytime.Config{
+		// The model is exact and the default rules crude, so there is no caution.
 		Params: anytime.Params{Optimiser: optimiser},
 		Rules:  rules, Inputs: catInputs, Outputs: catOutputs, Cases: base, Seed: seed,
 	})
