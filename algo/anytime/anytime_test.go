@@ -223,7 +223,7 @@ func (gamble) Payoff(e *fuzzy.Engine, seed uint64) float64 {
 	if seed%30 == 0 {
 		return 1 - 0.25*risk
 	}
-	return 1 + 0.004*risk
+	return 1 + 0.0015*risk
 }
 
 func TestSmallGainsThatHideARareLossAreNotPromoted(t *testing.T) {

@@ -245,9 +245,13 @@ func (c *child) generalise(i int) {
 	}
 }
 
-// drop deletes a rule, unless it is the last to act on one of its outputs: no
-// operator could bring that output back.
+// drop weakens a rule, and deletes one that is faint already, since that is hard
+// to undo. The last rule to act on an output stays.
 func (c *child) drop(i int) {
+	if rule := &c.base.Rules[i]; rule.Weight > 0.05 {
+		scaleWeight(rule, -1.5)
+		return
+	}
 	var acting [fuzzy.MaxVariables]int
 	for j, rule := range c.base.Rules {
 		for _, action := range rule.Then {
