@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"testing"
 )
 
 // Environment returns variables, as NAME=VALUE, that pin Cyclone DDS to the
@@ -27,7 +26,7 @@ func Environment() []string {
 
 // Isolate sets Environment for the rest of a test and the processes that it
 // starts. Such a test cannot be parallel, though its subtests can.
-func Isolate(t testing.TB) {
+func Isolate(t interface{ Setenv(name, value string) }) {
 	for _, variable := range Environment() {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
