@@ -66,6 +66,17 @@ func (l *Learner) Learn(s Step) {
 	l.wait(s)
 }
 
+// Note takes a step that is not to be learned from. Neither the gate nor the
+// experts see it, but forecasts still allow for how its reward differed from
+// the one expected.
+func (l *Learner) Note(s Step) {
+	l.dropped = true
+	if s.usable() {
+		l.tracker.moveTo(s.State)
+		l.tracker.feel(l.tracker.model.RewardScale.Standard(s.Reward), l.tracker.context)
+	}
+}
+
 func (l *Learner) wait(s Step) {
 	if len(l.waiting) == maxWaiting {
 		l.dropped = true

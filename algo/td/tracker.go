@@ -68,16 +68,21 @@ func (t *Tracker) Forecast(state []float64) *Estimate {
 // finite tells nothing, and only time passes.
 func (t *Tracker) Observe(reward float64) {
 	mixture, posterior := &t.model.Mixture, t.perContext
-	t.surprise *= surpriseMemory
 	if experts.Finite(reward) {
 		r := t.model.RewardScale.Standard(reward)
 		mixture.Density(t.rewards, r, posterior)
 		experts.Bayes(t.context, posterior, posterior)
-		t.surprise += (1 - surpriseMemory) * (r - floats.Dot(posterior, t.rewards))
+		t.feel(r, posterior)
 	} else {
+		t.surprise *= surpriseMemory
 		copy(posterior, t.context)
 	}
 	mixture.Gate.Advance(posterior, t.context)
+}
+
+// feel adds the error in a standardised reward to the surprise.
+func (t *Tracker) feel(reward float64, context []float64) {
+	t.surprise += (1 - surpriseMemory) * (reward - floats.Dot(context, t.rewards) - t.surprise)
 }
 
 func (t *Tracker) moveTo(state []float64) {

@@ -36,7 +36,7 @@ type node struct {
 	message  msgs.Value
 
 	scoredAt time.Time // arrival of the last picture that gave a value
-	lastStep time.Time // stamp of the last picture learned from; zero after one that was not
+	lastStep time.Time // stamp of that picture; zero after one that gave none
 	refusal  string    // why the last picture gave no value
 }
 
@@ -106,12 +106,13 @@ func (v *node) score(stamp msgs.Time) {
 	v.scoredAt, v.refusal = now, ""
 
 	inputs := [...]float64{state.SpeedMps(), state.HeightM}
+	step := td.Step{State: inputs[:], Reward: r, First: state.Time.Sub(v.lastStep).Abs() > v.patience()}
 	if _, surveying := v.aircraft.Surveying(stamp); surveying && !v.feed.blank {
-		v.learner.Learn(td.Step{State: inputs[:], Reward: r, First: state.Time.Sub(v.lastStep).Abs() > v.patience()})
-		v.lastStep = state.Time
+		v.learner.Learn(step)
 	} else {
-		v.lastStep = time.Time{}
+		v.learner.Note(step)
 	}
+	v.lastStep = state.Time
 	if stamp == (msgs.Time{}) {
 		stamp = msgs.NewTime(state.Time)
 	}

@@ -79,6 +79,14 @@ func TestOffALineThereIsAValueButNoLearning(t *testing.T) {
 	}
 }
 
+func TestInATurnTheValueStillFallsWithTheReward(t *testing.T) {
+	r := newRig(t, nil)
+	r.fly(50, r.picture(1))
+	r.turnRadps = 0.3
+	r.fly(10, r.picture(0.1))
+	r.near("value", r.last.Value, 0, 0.1)
+}
+
 func TestBadDataIsNotLearnedFrom(t *testing.T) {
 	for name, c := range map[string]struct {
 		spoil func(m *msgs.CameraQuality)

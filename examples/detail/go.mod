@@ -1,0 +1,3 @@
+module detail
+
+go 1.26.0
