@@ -7,7 +7,7 @@ dist: build ## Pack bin/harrier, its launch files and parameters as an ament pre
 	rm -rf dist
 	install -D -m 644 /dev/null dist/COLCON_IGNORE
 	install -D -m 644 /dev/null $(staging)/share/ament_index/resource_index/packages/harrier
-	install -D -t $(staging)/lib/harrier bin/harrier bin/libharrier_helicopter.so
+	install -D -t $(staging)/lib/harrier bin/harrier bin/harrier-node bin/libharrier_helicopter.so
 	install -D -m 644 -t $(staging) packaging/setup.bash
 	install -D -m 644 -t $(staging)/share/harrier LICENSE README.md packaging/package.xml
 	install -D -m 644 -t $(staging)/share/harrier/launch launch/*.launch.* launch/*.rviz launch/*.yaml

@@ -3,8 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +20,13 @@ import (
 var Transport ros.Open = func(ros.Identity) (ros.Transport, error) {
 	return nil, errors.New("this build has no ROS transport: use make build for Cyclone DDS, or colcon build in a ROS 2 workspace")
 }
+
+// nodeProgram, which make build sets, names the smaller program beside this one
+// that runs the nodes that fly.
+var nodeProgram string
+
+// flying is the list of nodes before the simulator or a plugin adds to it.
+var flying = nodes.All
 
 func init() { commands = append(commands, nodeCommand) }
 
@@ -40,21 +50,12 @@ func runNode(cmd *cobra.Command, line []string) error {
 	if slices.Contains(line, "-h") || slices.Contains(line, "--help") {
 		return cmd.Help()
 	}
-	if len(line) == 0 {
-		line = []string{""}
+	if nodeProgram != "" && len(line) > 0 && slices.ContainsFunc(flying, func(n nodes.Node) bool { return n.Name == line[0] }) {
+		if self, err := os.Executable(); err == nil {
+			program := filepath.Join(filepath.Dir(self), nodeProgram)
+			// Exec returns only if the program is not there. The node then runs in this one.
+			_ = syscall.Exec(program, append([]string{program}, line...), os.Environ())
+		}
 	}
-	node, err := nodes.Find(line[0])
-	if err != nil {
-		return err
-	}
-	args, err := ros.ParseArgs(node.Name, line[1:])
-	if err != nil {
-		return err
-	}
-	if len(args.Rest) > 0 {
-		return fmt.Errorf("unexpected argument %q: remaps and parameters go after --ros-args", args.Rest[0])
-	}
-	args.Options.Known = nodes.Parameters()
-	args.Options.Log = ros.NewConsole(cmd.ErrOrStderr(), args.LogLevel)
-	return ros.Run(cmd.Context(), args.Name, args.Options, Transport, node.New)
+	return nodes.Run(cmd.Context(), line, Transport, cmd.ErrOrStderr())
 }

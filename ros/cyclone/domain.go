@@ -75,7 +75,7 @@ func configuration() (string, error) {
 	peers := strings.FieldsFunc(os.Getenv("ROS_STATIC_PEERS"), func(r rune) bool { return r == ';' || r == ' ' })
 	switch reach := os.Getenv("ROS_AUTOMATIC_DISCOVERY_RANGE"); {
 	case os.Getenv("ROS_LOCALHOST_ONLY") == "1":
-		general, peers = noMulticast+`<Interfaces><NetworkInterface address="127.0.0.1"/></Interfaces>`, []string{"127.0.0.1"}
+		general, peers = `<Interfaces><NetworkInterface address="127.0.0.1"/></Interfaces>`, []string{"127.0.0.1"}
 	case reach == "" || strings.EqualFold(reach, "SUBNET"):
 	case strings.EqualFold(reach, "LOCALHOST"):
 		general, peers = noMulticast, append(peers, "localhost")

@@ -1,0 +1,7 @@
+# With these flags, harrier node hands the nodes that fly to bin/harrier-node.
+node_ldflags = -X harrier/cmd/cli.nodeProgram=harrier-node
+
+.PHONY: bin/harrier-node
+build: bin/harrier-node
+bin/harrier-node:
+	go build -trimpath -tags dds -o $@ ./cmd/harrier-node
