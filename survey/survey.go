@@ -22,6 +22,7 @@ import (
 	"harrier/worlds"
 	"harrier/worlds/camera"
 	"harrier/worlds/embedded"
+	"harrier/worlds/gazebo"
 	"harrier/worlds/ground"
 	"harrier/worlds/judge"
 	"harrier/worlds/scenario"
@@ -167,10 +168,13 @@ func (s *Survey) startHeightM() float64 {
 }
 
 func (s *Survey) facts(policy string) []logbook.Fact {
-	o := &s.options
+	o, world := &s.options, "procedural"
+	if o.Sim == Gazebo {
+		world = cmp.Or(o.World, gazebo.Worlds()[0])
+	}
 	return []logbook.Fact{
 		{Name: "Policy", Value: policy}, {Name: "Simulator", Value: o.Sim},
-		{Name: "Ground", Value: cmp.Or(o.Ground, o.World, "procedural")}, {Name: "Seed", Value: fmt.Sprint(o.Seed)},
+		{Name: "Ground", Value: cmp.Or(o.Ground, world)}, {Name: "Seed", Value: fmt.Sprint(o.Seed)},
 	}
 }
 

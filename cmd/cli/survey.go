@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -96,6 +97,9 @@ func surveyCommand() *cobra.Command {
 }
 
 func (f *surveyFlags) run(cmd *cobra.Command) error {
+	if f.Sim == survey.Embedded && (f.World != "" || f.GUI) {
+		return errors.New("--world and --gui need --sim gazebo")
+	}
 	level := slog.LevelError
 	if f.verbose {
 		level = slog.LevelInfo
