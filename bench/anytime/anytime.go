@@ -11,12 +11,13 @@ import (
 )
 
 // Parts names the parts of the benchmark.
-var Parts = []string{"speed", "monitor", "game"}
+var Parts = []string{"speed", "monitor", "game", "survey"}
 
 // Options say what to run.
 type Options struct {
 	Parts []string
-	// Seed is the first of Seeds seeds. The monitor meets 20 series for each.
+	// Seed is the first of Seeds seeds. The monitor meets 20 series for each,
+	// and a survey is flown for every fifth.
 	Seed  uint64
 	Seeds int
 }
@@ -26,6 +27,7 @@ type Result struct {
 	Speed   []Timing    `json:"speed,omitempty"`
 	Monitor []Detection `json:"monitor,omitempty"`
 	Game    *Game       `json:"game,omitempty"`
+	Survey  []SurveyArm `json:"survey,omitempty"`
 }
 
 // Run runs the benchmark, and tells progress of each part as it starts.
@@ -48,6 +50,8 @@ func Run(ctx context.Context, o Options, progress func(part string)) (r Result, 
 			r.Monitor = slices.Concat(tables...)
 		case "game":
 			r.Game, err = playGame(ctx, o.Seed, o.Seeds, periods)
+		case "survey":
+			r.Survey, err = flySurveys(ctx, o.Seed, (o.Seeds+4)/5)
 		}
 		if err != nil {
 			break

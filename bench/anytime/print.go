@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
+	"slices"
 	"text/tabwriter"
 
 	"gonum.org/v1/gonum/stat"
@@ -33,6 +35,12 @@ func (r Result) Print(out io.Writer) error {
 		}
 		fmt.Fprintln(w)
 	}
+	if r.Survey != nil {
+		fmt.Fprintf(w, "The survey of %s\nrules\tarm\tflight time\tleast identified\tfailed\tchanges\tpromotions\n", surveyScenario)
+		for _, a := range r.Survey {
+			fmt.Fprintf(w, "%s\t%s\t%.0f s\t%.1f%%\t%d\t%g\t%g\n", a.Rules, a.Name, a.FlightTimeS, 100*a.LeastIdentified, a.Failed, a.Changes, a.Promotions)
+		}
+	}
 	return w.Flush()
 }
 
@@ -57,7 +65,24 @@ func (r Result) Plot(dir string) (err error) {
 	if r.Game != nil {
 		err = errors.Join(r.Game.firstPeriods().Save(filepath.Join(dir, "game.png")), r.Game.afterChange().Save(filepath.Join(dir, "game-after-change.png")))
 	}
+	for arms := range slices.Chunk(r.Survey, len(surveyArms)) {
+		err = errors.Join(err, surveyCurves(arms).Save(filepath.Join(dir, "survey-"+arms[0].Rules+".png")))
+	}
 	return err
+}
+
+func surveyCurves(arms []SurveyArm) chart.Chart {
+	c := chart.Chart{Title: fmt.Sprintf("The survey of %s, from the %s rules", surveyScenario, arms[0].Rules), X: "seconds of flight", Y: "coverage rate, as a share of the best"}
+	for _, a := range arms {
+		line := chart.Line{Name: a.Name}
+		for i, payoff := range a.Curve {
+			if !math.IsNaN(payoff) {
+				line.X, line.Y = append(line.X, (float64(i)+0.5)*curveStepS), append(line.Y, payoff)
+			}
+		}
+		c.Lines = append(c.Lines, line)
+	}
+	return c
 }
 
 func (g *Game) firstPeriods() chart.Chart {

@@ -51,7 +51,7 @@ func (f *flyer) start(n *ros.Node) error {
 	ros.Subscribe(n, "context_change", ros.Reliable, func(m *msgs.ContextChange) { f.changes = append(f.changes, *m) })
 	random, last := rand.New(rand.NewPCG(1, 1)), n.Now()
 	n.Every(time.Second/4, func() {
-		elapsedS := min(n.Now().Sub(last).Seconds(), 10)
+		elapsedS := min(n.Now().Sub(last).Seconds(), 10) // a simulated clock starts in 1970
 		towards := func(from, to float64) float64 { return from + max(-2*elapsedS, min(to-from, 2*elapsedS)) }
 		f.flown = flight.Setting{SpeedMps: towards(f.flown.SpeedMps, f.goal.SpeedMps), AltitudeM: towards(f.flown.AltitudeM, f.goal.AltitudeM)}
 		f.eastM += f.flown.SpeedMps * elapsedS

@@ -70,7 +70,7 @@ func (r *rig) wantLogged(text string) {
 func (f *flyer) learned() bool { return f.running != "" && f.running != timid().String() }
 
 // timidFile has an operator's rules that leave something to learn.
-const timidFile = "testdata/timid.rules"
+const timidFile = "../../bench/anytime/timid.rules"
 
 func timid() *fuzzy.Base {
 	base, err := planner.ReadRules(timidFile)
