@@ -66,14 +66,12 @@ func drawCharts(f, fixed *logbook.Flight) *charts {
 	if f.Result == nil {
 		goal = "advice"
 	}
-	quality := func(s *logbook.Sample) float64 { return s.Quality }
 	panels := []panel{
 		t.lines("Ground speed, m/s", series{"fixed", "fixed", fixed, speed}, series{goal, "second", f, goalSpeed}, series{"flown", "first", f, speed}),
 		t.lines("Height above ground, m", series{"fixed", "fixed", fixed, height}, series{goal, "second", f, goalAltitude}, series{"flown", "first", f, height}),
 		t.lines("Picture quality",
-			series{"fixed", "fixed", fixed, quality},
 			series{"light through the haze", "second", f, func(s *logbook.Sample) float64 { return s.Transmission }},
-			series{"quality", "first", f, quality}),
+			series{"quality", "first", f, func(s *logbook.Sample) float64 { return s.Quality }}),
 	}
 	if slices.ContainsFunc(f.Samples, func(s logbook.Sample) bool { return len(s.Context) > 0 }) {
 		panels = append(panels,

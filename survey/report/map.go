@@ -17,6 +17,8 @@ import (
 const (
 	// mapSide is the longer side of a map, in pixels.
 	mapSide = 600
+	// The scale has a strip of this height above the map.
+	scaleBarPx = 16
 	// A longer track is thinned to this many points.
 	maxTrackPoints = 3000
 	// The track has this many colours, from the lowest height to the highest.
@@ -110,8 +112,9 @@ func newAtlas(f *logbook.Flight, tracks [][]visit) *atlas {
 	a.bound = a.bound.Pad(marginM)
 	widthM, lengthM := a.bound.Right()-a.bound.Left(), a.bound.Top()-a.bound.Bottom()
 	a.metresPerPx = max(widthM, lengthM) / mapSide
+	a.bound.Max[1] += scaleBarPx * a.metresPerPx
 	// A narrow map is widened, to hold its scale.
-	a.Width, a.Height = max(mapSide/3, int(math.Ceil(widthM/a.metresPerPx))), int(math.Ceil(lengthM/a.metresPerPx))
+	a.Width, a.Height = max(mapSide/3, int(math.Ceil(widthM/a.metresPerPx))), int(math.Ceil(lengthM/a.metresPerPx))+scaleBarPx
 	a.ScaleM = roundStep(mapSide / 12 * a.metresPerPx)
 	a.ScalePx = math.Round(a.ScaleM / a.metresPerPx)
 	if f.Field != nil {

@@ -107,7 +107,7 @@ func TestTheSentenceTellsTheTruth(t *testing.T) {
 func TestFiguresAreInASurveyTeamsWords(t *testing.T) {
 	page := write(t, mown(200), nil)
 	// From 100 m, 73° spans 148 m across and 111 m along.
-	for _, want := range []string{"Ground resolution</th><td>3.7 cm/px", "Trigger distance</th><td>10.0 m", "Forward overlap</th><td>91 %"} {
+	for _, want := range []string{"Ground resolution</th><td>3.7 cm/px", "Trigger distance</th><td>10.0 m", "Forward overlap</th><td>91%"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
 		}

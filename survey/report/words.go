@@ -125,10 +125,10 @@ func figuresOf(f *logbook.Flight) (facts []logbook.Fact) {
 		add("Pictures usable", fmt.Sprintf("%d of %d", counted(f), len(f.Samples)))
 	}
 	triggerM := func(s *logbook.Sample) float64 { return speed(s) * f.Camera.PeriodS }
-	add("Ground speed", spread(f, speed, 1, "m/s"))
-	add("Height above ground", spread(f, height, 0, "m"))
-	add("Ground resolution", spread(f, func(s *logbook.Sample) float64 { return 100 * f.Camera.ResolutionM(height(s)) }, 1, "cm/px"))
-	add("Trigger distance", spread(f, triggerM, 1, "m"))
+	add("Ground speed", spread(f, speed, 1, " m/s"))
+	add("Height above ground", spread(f, height, 0, " m"))
+	add("Ground resolution", spread(f, func(s *logbook.Sample) float64 { return 100 * f.Camera.ResolutionM(height(s)) }, 1, " cm/px"))
+	add("Trigger distance", spread(f, triggerM, 1, " m"))
 	add("Forward overlap", spread(f, func(s *logbook.Sample) float64 {
 		_, alongM := f.Camera.FootprintM(height(s))
 		return 100 * max(0, 1-triggerM(s)/alongM)
@@ -170,9 +170,9 @@ func spread(f *logbook.Flight, read reading, decimals int, unit string) string {
 	}
 	at := func(share float64) string { return fmt.Sprintf("%.*f", decimals, v[int(share*float64(len(v)))]) }
 	if at(0.05) == at(0.95) {
-		return at(0.5) + " " + unit
+		return at(0.5) + unit
 	}
-	return fmt.Sprintf("%s %s (%s to %s)", at(0.5), unit, at(0.05), at(0.95))
+	return fmt.Sprintf("%s%s (%s to %s)", at(0.5), unit, at(0.05), at(0.95))
 }
 
 // A tally is how much of a flight something accounts for.
@@ -213,7 +213,12 @@ func largest(sums map[string]float64, samples int) (tallies []tally) {
 }
 
 // percent rounds down, so that a near miss never reads as the mark that it missed.
-func percent(share float64) string { return fmt.Sprintf("%g%%", math.Floor(1000*share+1e-6)/10) }
+func percent(share float64) string {
+	if share > 0 && share < 0.001 {
+		return "under 0.1%"
+	}
+	return fmt.Sprintf("%g%%", math.Floor(1000*share+1e-6)/10)
+}
 
 func hectares(areaM2 float64) string { return fmt.Sprintf("%g ha", math.Round(areaM2/1e3)/10) }
 
