@@ -10,8 +10,10 @@ import (
 const (
 	// SeedRows is the length of the stretch on which a new expert starts.
 	SeedRows = 30
-	// minGain is the least fall in the log of the squared error that shows a new context.
-	minGain = 0.1
+	// A new context must lower the log of the squared error by gainNoise/√rows,
+	// about what luck in the rows can give, and by minGain however many they are.
+	gainNoise = 2.3
+	minGain   = 0.025
 	// A trial begins with a few steps on the fourth roots of the densities, so
 	// that rows can still change hands (deterministic annealing).
 	annealSteps = 3
@@ -73,7 +75,8 @@ func (m *Mixture) Shrink(d Data) bool {
 // earnsPlace compares passes with and without one more expert.
 func (m *Mixture) earnsPlace(d Data, with, without *Pass) bool {
 	gain := math.Log((without.MeanSquaredError(d) + minVariance) / (with.MeanSquaredError(d) + minVariance))
-	return gain > max(2*float64(m.Form.Size())/float64(len(d.Y)), minGain)
+	rows := float64(len(d.Y))
+	return gain > max(2*float64(m.Form.Size())/rows, gainNoise/math.Sqrt(rows), minGain)
 }
 
 // newcomer fits a copy of the expert that holds the worst stretch to that stretch alone.

@@ -20,12 +20,14 @@ const (
 	usualRows  = 500
 )
 
+// optima are the best speed + altitude in the favourable and the unfavourable context.
+var optima = [2]float64{0.5, -0.5}
+
 // mission is the survey of section 3.2. Speed and altitude drift in [−1, 1], and
 // the reward peaks where their sum equals the hidden context's optimum.
 type mission struct {
 	rng               *rand.Rand
 	noiseSD           float64
-	optima            []float64
 	state             [2]float64
 	context, previous int
 	sinceSwitch       int
@@ -33,7 +35,7 @@ type mission struct {
 
 // newMission starts a mission with that variance of noise.
 func newMission(noise float64, rng *rand.Rand) *mission {
-	m := &mission{rng: rng, noiseSD: math.Sqrt(noise), optima: []float64{0.5, -0.5}, context: rng.IntN(2)}
+	m := &mission{rng: rng, noiseSD: math.Sqrt(noise), context: rng.IntN(2)}
 	m.previous = m.context
 	return m
 }
@@ -47,11 +49,11 @@ func (m *mission) step(goal float64) td.Step {
 	m.sinceSwitch++
 	if m.rng.IntN(meanDwell) == 0 {
 		m.previous, m.sinceSwitch = m.context, 0
-		m.context = (m.context + 1 + m.rng.IntN(len(m.optima)-1)) % len(m.optima)
+		m.context = 1 - m.context
 	}
 	u := m.state[0] + m.state[1] + m.noiseSD*m.rng.NormFloat64()
 	old := math.Exp(-float64(m.sinceSwitch)) // equation 4, with n = 1
-	reward := old*bump(u-m.optima[m.previous]) + (1-old)*bump(u-m.optima[m.context])
+	reward := old*bump(u-optima[m.previous]) + (1-old)*bump(u-optima[m.context])
 	return td.Step{State: []float64{m.state[0], m.state[1]}, Reward: reward}
 }
 

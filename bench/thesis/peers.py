@@ -4,6 +4,7 @@ import json
 import sys
 import time
 import warnings
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from statsmodels.tsa.regime_switching.markov_regression import MarkovRegression
 
 # A series has the columns speed + altitude, reward, and discounted sum of rewards.
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 
 
 def nmse(forecast: Array, series: Array) -> float:
@@ -38,11 +39,18 @@ def markov(training: Array, test: Array) -> dict[str, float]:
     seconds = time.perf_counter() - start
 
     def features(series: Array) -> Array:
-        regimes = switching(series).filter(fitted.params, cov_type="none").predicted_marginal_probabilities
+        regimes = (
+            switching(series)
+            .filter(fitted.params, cov_type="none")
+            .predicted_marginal_probabilities
+        )
         return np.hstack([regimes[:, [j]] * powers(series) for j in range(2)])
 
     weights = np.linalg.lstsq(features(training), training[:, 2], rcond=None)[0]
-    return {"markov_nmse": nmse(features(test) @ weights, test), "markov_ms": 1000 * seconds}
+    return {
+        "markov_nmse": nmse(features(test) @ weights, test),
+        "markov_ms": 1000 * seconds,
+    }
 
 
 def network(training: Array, test: Array) -> dict[str, float]:
@@ -51,14 +59,19 @@ def network(training: Array, test: Array) -> dict[str, float]:
     def inputs(series: Array) -> Array:
         return np.column_stack([series[1:, 0], series[:-1, 0], series[:-1, 1]])
 
-    model = make_pipeline(StandardScaler(), MLPRegressor((10,), "tanh", solver="lbfgs", alpha=3, random_state=0))
+    model = make_pipeline(
+        StandardScaler(),
+        MLPRegressor((10,), "tanh", solver="lbfgs", alpha=3, random_state=0),
+    )
     model.fit(inputs(training), training[1:, 2])
     return {"network_nmse": nmse(model.predict(inputs(test)), test[1:])}
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    runs = [(np.array(training), np.array(test)) for training, test in json.load(sys.stdin)]
+    runs = [
+        (np.array(training), np.array(test)) for training, test in json.load(sys.stdin)
+    ]
     json.dump([markov(*run) | network(*run) for run in runs], sys.stdout)
 
 
