@@ -3,19 +3,23 @@
 import subprocess
 import tempfile
 import time
+from os.path import expanduser
 from pathlib import Path
 
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction, Shutdown
+from launch.conditions import IfCondition
 from launch.events.process import ProcessExited
-from launch_ros.actions import Node, SetParametersFromFile
+from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
 
 ARGUMENTS = (
     ("sim", "gazebo", "gazebo or embedded"),
-    ("world", "farmland", "Gazebo's world: farmland, wetland or hillside"),
+    ("world", "", "Gazebo's world: farmland (the default), wetland or hillside"),
     ("scenario", "showers", "Weather and field: a name or a file"),
-    ("params", "", "ROS parameter file for the nodes, over the settings that the world needs"),
+    ("field", "", "Mission file whose field replaces the scenario's"),
+    ("ground", "", "Folder of aerial photographs to fly over"),
+    ("params", "", "ROS parameter file for the nodes"),
     ("namespace", "", "Namespace of the nodes and their topics"),
     ("gui", "false", "Show Gazebo's window"),
     ("rviz", "false", "Show the path, coverage and pictures in RViz"),
@@ -23,6 +27,16 @@ ARGUMENTS = (
     ("rate", "3", "Most simulated seconds to a real one"),
     ("out", "out", "Folder for report.html"),
 )
+
+# The arguments that are flags of `harrier world-params`, and the world node's names for them.
+SITE = {
+    "sim": "sim",
+    "world": "world",
+    "scenario": "scenario",
+    "field": "field_file",
+    "ground": "ground",
+    "params": "node_params",
+}
 
 
 def finish(event: ProcessExited, context: LaunchContext) -> list[Action]:
@@ -33,9 +47,9 @@ def finish(event: ProcessExited, context: LaunchContext) -> list[Action]:
 
 def survey(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
-    world = {name: given[name] for name in ("sim", "world", "scenario")}
+    site = {name: expanduser(given[name]) for name in SITE if given[name]}
     harrier = ExecutableInPackage("harrier", "harrier").perform(context)
-    command = [harrier, "world-params", *(f"--{name}={value}" for name, value in world.items())]
+    command = [harrier, "world-params", *(f"--{name}={value}" for name, value in site.items())]
     needs = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
 
     # Simulated time starts afresh, so the guide must not find an earlier flight's progress.
@@ -54,8 +68,8 @@ def survey(context: LaunchContext) -> list[Action]:
             arguments=["node", "world"],
             parameters=[
                 {
-                    **world,
-                    "gui": given["gui"].lower() == "true",
+                    **{SITE[name]: value for name, value in site.items()},
+                    "gui": IfCondition(given["gui"]).evaluate(context),
                     "seed": int(given["seed"]),
                     "rate": float(given["rate"]),
                     "out": str(out),
@@ -64,14 +78,13 @@ def survey(context: LaunchContext) -> list[Action]:
             output="screen",
             on_exit=finish,
         ),
-        GroupAction(
-            [
-                SetParametersFromFile(str(flight / "world.yaml")),
-                IncludeLaunchDescription(
-                    str(Path(__file__).with_name("vehicle.launch.py")),
-                    launch_arguments={"adapter": "twist_stamped", "out": str(flight)}.items(),
-                ),
-            ]
+        IncludeLaunchDescription(
+            str(Path(__file__).with_name("vehicle.launch.py")),
+            launch_arguments=[
+                ("adapter", "twist_stamped"),
+                ("out", str(flight)),
+                ("world_params", str(flight / "world.yaml")),
+            ],
         ),
     ]
 

@@ -54,6 +54,8 @@ def parameters(node: str, given: dict[str, str]) -> list[object]:
     if given["params"]:
         # Launch would only warn of a file that does not exist, and fly on defaults.
         sources.append(Path(given["params"]).expanduser().resolve(strict=True))
+    if "world_params" in given:
+        sources.append(given["world_params"])  # From survey.launch.py.
     if node == "vehicle":
         sources.append({"adapter": given["adapter"]})
     return sources

@@ -11,11 +11,11 @@ find_program(GO go REQUIRED)
 get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}/.." REALPATH)
 set(out "${CMAKE_CURRENT_BINARY_DIR}/out")
 
-# rclgo's own flags know only Humble's headers, and only under /opt/ros.
+# rclgo's own flags name /opt/ros/humble, whichever ROS 2 is sourced. These go before them.
 add_library(ros INTERFACE)
 target_link_libraries(ros INTERFACE rcl::rcl rcl_action::rcl_action)
 set(includes "$<REMOVE_DUPLICATES:$<TARGET_PROPERTY:ros,INTERFACE_INCLUDE_DIRECTORIES>>")
-string(REPLACE ":" "/lib -L" libraries "-L$ENV{AMENT_PREFIX_PATH}/lib")
+string(REGEX REPLACE "([^:]+):?" "-L\\1/lib -Wl,-rpath,\\1/lib " libraries "$ENV{AMENT_PREFIX_PATH}")
 set(go "${CMAKE_COMMAND}" -E env
   CGO_ENABLED=1 "CGO_CFLAGS=-O2 -Wno-deprecated-declarations -I$<JOIN:${includes}, -I>" "CGO_LDFLAGS=${libraries}"
   "${GO}" -C "${root}/ros/rclgo")
