@@ -51,13 +51,17 @@ func Parse(file string, text []byte) ([]Setting, error) {
 	if len(text) > MaxFileBytes {
 		return nil, fmt.Errorf("%s: a parameter file may have at most %d bytes", file, MaxFileBytes)
 	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		// Flying on default limits is no answer to a save that failed.
+		return nil, fmt.Errorf("%s: the parameter file is empty", file)
+	}
 	p := parser{file: file}
 	for in := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		if err := in.Decode(&document); errors.Is(err, io.EOF) {
 			return p.settings, nil
 		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
+			return nil, fmt.Errorf("%s: %w (a parameter file is YAML, indented with plain spaces and no tabs)", file, err)
 		}
 		if err := p.sections(document.Content[0], "/", 0); err != nil {
 			return nil, err

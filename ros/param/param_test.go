@@ -136,8 +136,9 @@ func TestAMistakeIsNamedWithWhatIsAllowed(t *testing.T) {
 		"/**:\n\tros__parameters:\n":                         "p0.yaml: yaml: line 2",
 		strings.Repeat("#", MaxFileBytes+1):                  "at most 1048576 bytes",
 		strings.Repeat("{a: ", 40) + strings.Repeat("}", 40): "nest at most 32 deep",
-		"a: &a {b: *a}":                                      "nest at most 32 deep",
-		aliasBomb():                                          "at most 100000 entries",
+		"\n":            "the parameter file is empty",
+		"a: &a {b: *a}": "nest at most 32 deep",
+		aliasBomb():     "at most 100000 entries",
 	} {
 		if _, _, err := read(t, nil, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %s", text, err, want)
