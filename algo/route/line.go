@@ -15,15 +15,15 @@ var (
 	maxSlope = 0.6
 	// stepShare is the highest step in the frontier, in swaths, that a line
 	// climbs. At a higher one it ends, so that the low ground catches up.
-	stepShare = 0.8
+	stepShare = 0.55
 	// spareShare of each swath is given up, so that small errors of steering
 	// leave the overlap whole.
-	spareShare = 0.015
-	dropK      = 1.2
+	spareShare = 0.005
+	dropK      = 0.6
 	skipK      = 1.5
 	entrySlope = 0.15
 	endK       = 0.5
-	followK    = 0.5
+	followK    = 0.8
 	slackK     = 0.02
 )
 

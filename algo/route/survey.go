@@ -175,7 +175,7 @@ func worthFlying(m *coverage.Map, tolerance float64) *coverage.Map {
 var (
 	cutS   = 40.0
 	flipS  = 10.0
-	speckK = 8.0
+	speckK = 6.0
 )
 
 // chooseLine picks the line that can be begun soonest.
