@@ -168,7 +168,7 @@ func (p *panel) scale(low, high float64) func(float64) float64 {
 		high = low + 1
 	}
 	y := func(v float64) float64 { return chartHeight * (high - v) / (high - low) }
-	step := roundStep((high - low) / 4.5)
+	step := roundStep((high - low) / 5)
 	for i := math.Ceil(low / step); i*step <= high; i++ {
 		p.Ticks = append(p.Ticks, tick{math.Round(y(i * step)), fmt.Sprintf("%.6g", i*step)})
 	}

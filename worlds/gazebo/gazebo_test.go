@@ -144,6 +144,10 @@ func TestFlightUnderGazebosPhysics(t *testing.T) {
 		}
 		near(t, "distance in 3 s", before-w.state.Position.X, 30, 0.25)
 	})
+	t.Run("a gale blows it along, and it still lands", func(t *testing.T) {
+		fly(t, w, 20*time.Second, helicopter.Command{}, r3.Vec{X: -25})
+		near(t, "ground speed", w.state.Velocity.X, -5, 0.05)
+	})
 }
 
 // photograph returns the share of the markers well inside a picture that are identified.
@@ -282,9 +286,12 @@ func TestAFlightCutShortSaysWhyAndLeavesNothingBehind(t *testing.T) {
 	}
 }
 
-func TestWhatIsMissingIsNamed(t *testing.T) {
+func TestWhatIsWrongOrMissingIsNamed(t *testing.T) {
 	if err := Adapt(&worlds.Site{}, "moon"); err == nil || !strings.Contains(err.Error(), `"moon": use one of farmland, wetland, hillside`) {
 		t.Errorf("an unknown world gives %v", err)
+	}
+	if err := Adapt(&worlds.Site{Field: must(field.Rectangle(100, 5001))}, ""); err == nil || !strings.Contains(err.Error(), "5000 m") {
+		t.Errorf("too long a field gives %v", err)
 	}
 	dir := t.TempDir()
 	t.Setenv("PATH", dir)

@@ -18,6 +18,8 @@ const (
 	pilotPeriod = 200 * time.Millisecond
 	// The pilot has arrived within this distance, at this speed.
 	arrivedM, arrivedMps = 0.1, 0.1
+	// A gale drops to this once the survey is over, so that every flight gets home.
+	lullMps = 12
 	// approachGain, in 1/s, slows the last metres.
 	approachGain = 0.8
 )
@@ -28,6 +30,9 @@ func (w *World) takeOff(heightM float64) error {
 
 // land flies home no lower than it is, which clears a slope that falls towards the pad.
 func (w *World) land() error {
+	if windMps := r3.Norm(w.wind); windMps > lullMps {
+		w.wind = r3.Scale(lullMps/windMps, w.wind)
+	}
 	home := w.scene.Home
 	for _, heightM := range []float64{w.state.Position.Z, scene.StandingM} {
 		if err := w.flyTo(r3.Add(home, r3.Vec{Z: heightM})); err != nil {

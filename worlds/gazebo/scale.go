@@ -1,6 +1,7 @@
 package gazebo
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -15,6 +16,8 @@ const (
 	widthPx = 640
 	// areaShare is how much of a built-in scenario's field is flown.
 	areaShare = 0.5
+	// maxFieldM bounds the meshes that have to be made and loaded.
+	maxFieldM = 5000
 	// Markers are no closer than this many of their own widths, which leaves room for trees.
 	markerSpacing = 8
 )
@@ -47,6 +50,9 @@ func Adapt(site *worlds.Site, world string) error {
 	landscape, err := scene.Named(world)
 	if err != nil {
 		return err
+	}
+	if b := site.Field.Area.Bound(); max(b.Right()-b.Left(), b.Top()-b.Bottom()) > maxFieldM {
+		return fmt.Errorf("the field spans %.0f by %.0f m, and Gazebo's limit is %d m a side", b.Right()-b.Left(), b.Top()-b.Bottom(), maxFieldM)
 	}
 	site.Ranged = landscape.Slope > 0
 

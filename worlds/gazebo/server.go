@@ -17,6 +17,9 @@ import (
 // patience is how long Gazebo may take over loading or a step, on a busy computer.
 const patience = 3 * time.Minute
 
+// harmonic is the version of gz-sim that the plugin is built for. A computer may have several.
+const harmonic = "8"
+
 // A server is a running Gazebo, with its window if it has one.
 type server struct {
 	link     link.End[link.Request, link.Reply]
@@ -82,7 +85,7 @@ func (s *server) launch(ctx context.Context, found installation, world *scene.Sc
 	// Gazebo's own messages stay on this computer, and apart from any other Gazebo's.
 	env := append(found.env, "GZ_IP=127.0.0.1", "GZ_PARTITION="+filepath.Base(s.dir), link.Env+"="+link.Version)
 	run := func(pipes []*os.File, args ...string) error {
-		cmd := exec.CommandContext(ctx, found.gz, append([]string{"sim"}, args...)...)
+		cmd := exec.CommandContext(ctx, found.gz, append([]string{"sim", "--force-version", harmonic}, args...)...)
 		cmd.Env, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = env, log, log, pipes
 		cmd.SysProcAttr = &child
 		if err := cmd.Start(); err != nil {
