@@ -86,7 +86,8 @@ func (s *Set) Change(changes []msgs.Parameter) (changed []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(names) > 0 {
+		// A parameter that is set to the value it has still tells its node, which may read a file again.
+		if slices.ContainsFunc(changes, func(c msgs.Parameter) bool { _, named := Find(g.specs, c.Name); return named }) {
 			touched, others, changed = append(touched, g), append(others, draft), append(changed, names...)
 		}
 	}
