@@ -53,6 +53,9 @@ type guide struct {
 	flown  time.Duration
 	stepAt time.Time
 	paused bool
+	// overruled is set while the vehicle node has no control, so that lines
+	// which a pilot keeps the aircraft from are not given up.
+	overruled bool
 
 	survey *route.Survey
 	// blind is how long the aircraft has been without pictures.
@@ -96,6 +99,7 @@ func New(n *ros.Node) error {
 	g.craft = aircraft.Follow(n, &g.params.Params)
 	ros.Subscribe(n, "goal", ros.Reliable, g.onGoal)
 	ros.Subscribe(n, "camera_quality", ros.Sensor, g.onQuality)
+	ros.Subscribe(n, "on_survey", ros.Sensor, func(m *msgs.Bool) { g.overruled = !m.Data })
 	ros.Subscribe(n, "battery", ros.Sensor, g.onBattery)
 	g.serve()
 	n.Every(stepPeriod, g.step)

@@ -69,7 +69,7 @@ func (g *guide) tick(now time.Time) {
 
 func (g *guide) hovering() bool {
 	unready := g.goalAt.IsZero() || g.blind.Seconds() > (blindPeriods-guard.MissedPeriods)*g.params.Camera.PeriodS
-	return g.paused || unready && !g.ended()
+	return g.paused || g.overruled || unready && !g.ended()
 }
 
 func (g *guide) command(state flight.State) route.Command {
