@@ -20,8 +20,8 @@ const (
 	// ackTimeout outlasts MAVROS's own 5 s, since MAVROS throws if it is given
 	// a command while the same one is pending.
 	ackTimeout = 6 * time.Second
-	// commandGapS spares the autopilot's link and its planner.
-	commandGapS = 0.5
+	// Commands are spaced, and speeds rounded down, to spare the autopilot's link.
+	commandGapS, speedStepMps = 0.5, 0.25
 	// toleranceMps is how closely an autopilot holds a speed in wind.
 	toleranceMps = 0.75
 	// lagS is how long an autopilot may take to begin changing its speed.
@@ -61,8 +61,9 @@ func (a *missionSpeed) Pace(speedMps float64, s *flight.State) {
 	now := a.node.Now()
 	a.restoreTries = 0
 	a.verify(now, s)
-	if !a.pending && float32(speedMps) != float32(a.acceptedMps) && now.Sub(a.sentAt).Abs().Seconds() >= commandGapS {
-		a.send(speedMps)
+	suits := a.acceptedMps > 0 && float32(a.acceptedMps) <= float32(speedMps) && speedMps < a.acceptedMps+2*speedStepMps
+	if !a.pending && !suits && now.Sub(a.sentAt).Abs().Seconds() >= commandGapS {
+		a.send(max(math.Floor(speedMps/speedStepMps)*speedStepMps, a.params.Limits.MinSpeedMps))
 	}
 }
 
