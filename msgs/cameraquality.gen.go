@@ -10,6 +10,9 @@ type CameraQuality struct {
 	Quality float32
 	// Whether the picture is good enough to keep.
 	Usable bool
+	// Whether it shows no ground at all, as with a covered lens or a whiteout. Its
+	// measures are then noise, and nothing may be learned from it.
+	Blank bool
 	// Length of the motion smear.
 	BlurPx float32
 	// Share, 0 to 1, of the ground's light that reaches the camera through the haze.
@@ -40,9 +43,9 @@ type CameraQuality struct {
 
 var typeCameraQuality = register(&Type{
 	Name: "harrier_msgs/msg/CameraQuality",
-	Hash: "RIHS01_08c497705c20477b75e23a4b22f14d91b6d4d88d01f977d552b1d0b343a0d4f6",
+	Hash: "RIHS01_191ef783b1db940354d1385a624d3c7e992cef8320c105ad0c2cfa4c3f4c7b3c",
 	New:  func() Message { return new(CameraQuality) },
-	text: "std_msgs/Header header\nfloat32 quality\nbool usable\nfloat32 blur_px\nfloat32 transmission\nfloat32 noise\nfloat32 contrast\nfloat32 visibility_m\nfloat32 visibility_doubt\nfloat32 visibility_trend\nfloat32 airlight\nfloat32 exposure_s\nfloat32 softness_px\nfloat32 clutter\nfloat32 shake_radps\n",
+	text: "std_msgs/Header header\nfloat32 quality\nbool usable\nbool blank\nfloat32 blur_px\nfloat32 transmission\nfloat32 noise\nfloat32 contrast\nfloat32 visibility_m\nfloat32 visibility_doubt\nfloat32 visibility_trend\nfloat32 airlight\nfloat32 exposure_s\nfloat32 softness_px\nfloat32 clutter\nfloat32 shake_radps\n",
 	uses: []string{"builtin_interfaces/msg/Time", "std_msgs/msg/Header"},
 })
 
@@ -67,6 +70,7 @@ func (m *CameraQuality) encode(e *encoder) {
 	m.Header.encode(e)
 	put(e, m.Quality)
 	putBool(e, m.Usable)
+	putBool(e, m.Blank)
 	put(e, m.BlurPx)
 	put(e, m.Transmission)
 	put(e, m.Noise)
@@ -85,6 +89,7 @@ func (m *CameraQuality) decode(d *decoder) {
 	m.Header.decode(d)
 	get(d, &m.Quality)
 	getBool(d, &m.Usable)
+	getBool(d, &m.Blank)
 	get(d, &m.BlurPx)
 	get(d, &m.Transmission)
 	get(d, &m.Noise)

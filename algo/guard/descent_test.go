@@ -90,3 +90,17 @@ func TestAProbeOfAFewMetresIsNotJudged(t *testing.T) {
 		t.Errorf("at %v m (%v), want 56", r.state.HeightM, r.why)
 	}
 }
+
+func TestAWhiteoutIsBelowAnyMinimumVisibilityButNotOnTheGround(t *testing.T) {
+	c := testConfig()
+	c.MinVisibilityM = 50
+	for heightM, want := range map[float64]bool{0: false, 60: true} {
+		r := newRig(t, c, heightM)
+		for range windowSize {
+			r.Observe(r.state.Time, Picture{Blank: true})
+		}
+		if r.blindStep(at(8, 60), None); r.Stopped() != want {
+			t.Errorf("at %v m: stopped is %v", heightM, r.Stopped())
+		}
+	}
+}

@@ -85,9 +85,14 @@ func (g *Guard) Observe(now time.Time, p Picture) {
 		return
 	}
 	g.pictures.add(now, p)
-	if v := g.pictures.typical.VisibilityM; g.pictures.full() && v > 0 && v < g.config.MinVisibilityM {
-		g.stopped = true
-	}
+}
+
+// tooThick reports a visibility below the minimum. A whiteout has none to
+// measure, and is below any. A camera on the ground sees nothing either.
+func (g *Guard) tooThick(heightM float64) bool {
+	p := &g.pictures.typical
+	return g.pictures.full() && (p.VisibilityM > 0 || p.Blank) && p.VisibilityM < g.config.MinVisibilityM &&
+		heightM > g.config.Limits.MinAltitudeM/2
 }
 
 // bounds is what the aircraft may do at one moment.
@@ -108,7 +113,7 @@ func (g *Guard) advance(now time.Time, s flight.State, stale Reason) bounds {
 	if !known {
 		b.hold = max(b.hold, StaleOdometry)
 	}
-	if g.stopped {
+	if g.stopped = g.stopped || known && g.tooThick(s.HeightM); g.stopped {
 		b.hold = LowVisibility
 	}
 	barred := g.descentBarred(s)

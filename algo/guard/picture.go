@@ -12,6 +12,8 @@ type Picture struct {
 	Quality, Transmission, Contrast float64
 	// VisibilityM is 0 when unknown.
 	VisibilityM float64
+	// Blank says that the picture shows no ground at all.
+	Blank bool
 }
 
 // clearerThan reports a gain too large to be put down to different ground.
@@ -44,14 +46,17 @@ func (w *window) add(now time.Time, p Picture) {
 
 	n := min(w.count, windowSize)
 	var quality, transmission, contrast, visibility [windowSize]float64
-	usable := 0
+	usable, blank := 0, 0
 	for i, p := range w.recent[:n] {
 		quality[i], transmission[i], contrast[i], visibility[i] = p.Quality, p.Transmission, p.Contrast, p.VisibilityM
 		if p.Usable {
 			usable++
 		}
+		if p.Blank {
+			blank++
+		}
 	}
-	w.typical = Picture{2*usable > n, median(quality[:n]), median(transmission[:n]), median(contrast[:n]), median(visibility[:n])}
+	w.typical = Picture{2*usable > n, median(quality[:n]), median(transmission[:n]), median(contrast[:n]), median(visibility[:n]), 2*blank > n}
 }
 
 func median(values []float64) float64 {

@@ -71,7 +71,7 @@ func (d draw) sequence() error {
 		if d.IntN(50) == 0 {
 			now = now.Add(time.Duration(d.between(-900, 900) * 1e9))
 		}
-		if p := (Picture{d.IntN(2) == 0, d.mostly(0, 1), d.Float64(), d.Float64(), d.between(0, 600)}); d.IntN(4) > 0 {
+		if p := (Picture{d.IntN(2) == 0, d.mostly(0, 1), d.Float64(), d.Float64(), d.between(0, 600), d.IntN(8) == 0}); d.IntN(4) > 0 {
 			g.Observe(now, p)
 			if p.Quality-p.Quality == 0 {
 				seen = now

@@ -31,8 +31,7 @@ func (a *Aircraft) ShowPictures(g *guard.Guard, next func(*msgs.CameraQuality)) 
 			return
 		}
 		seenAt, fault = a.node.Now(), "verdicts on topic camera_quality have stopped, or are slower than camera.period_s"
-		g.Observe(seenAt, guard.Picture{Usable: m.Usable, Quality: float64(m.Quality), Transmission: float64(m.Transmission),
-			Contrast: float64(m.Contrast), VisibilityM: float64(m.VisibilityM)})
+		g.Observe(seenAt, pictureOf(m))
 		if next != nil {
 			next(m)
 		}
@@ -43,6 +42,15 @@ func (a *Aircraft) ShowPictures(g *guard.Guard, next func(*msgs.CameraQuality)) 
 		}
 		return ros.OK, "pictures are arriving"
 	})
+}
+
+// pictureOf leaves out the measures of a blank picture, whose noise would pass for a gain in contrast.
+func pictureOf(m *msgs.CameraQuality) guard.Picture {
+	if m.Blank {
+		return guard.Picture{Blank: true}
+	}
+	return guard.Picture{Usable: m.Usable, Quality: float64(m.Quality), Transmission: float64(m.Transmission),
+		Contrast: float64(m.Contrast), VisibilityM: float64(m.VisibilityM)}
 }
 
 // untimely says what is wrong with a picture's stamp, or is "".

@@ -13,6 +13,8 @@ const (
 	settling = time.Second
 	// otherClock is a difference between stamp and arrival too large to be a delay.
 	otherClock = 10 * time.Second
+	// longestDelay is the same, for a difference that arises in flight.
+	longestDelay = time.Minute
 )
 
 // Tracker turns odometry and ranges into states that can be flown on. Its
@@ -105,7 +107,10 @@ func (t *Tracker) doubt(fault string) {
 func (t *Tracker) timely(now, stamp time.Time) bool {
 	last, delay := t.newest, now.Sub(stamp)
 	lateS := (delay - t.skew).Seconds()
-	if last.IsZero() || lateS < -t.patienceS() || lateS > t.patienceS() && stamp.Sub(last).Abs() > otherClock {
+	// Lateness is a delay only if it came with no jump in the stamps, is less than a link
+	// could hold back, and is not the end of an earlier difference between the clocks.
+	set := stamp.Sub(last).Abs() > otherClock || lateS > longestDelay.Seconds() || delay.Abs().Seconds() <= t.patienceS()
+	if last.IsZero() || lateS < -t.patienceS() || lateS > t.patienceS() && set {
 		if !last.IsZero() {
 			t.doubt("odometry's clock has jumped")
 		}

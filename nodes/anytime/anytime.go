@@ -108,7 +108,7 @@ func (a *node) onQuality(m *msgs.CameraQuality) {
 	state, surveying := a.aircraft.Surveying(m.Header.Stamp)
 	seen, sound := aircraft.Observation(state, m)
 	a.stamp, a.heardAt, a.sighted = m.Header.Stamp, a.ros.Now(), seen.Sighted
-	if surveying && sound && seen.Sighted && !aircraft.Blank(m) && len(a.waiting) < maxWaiting {
+	if surveying && sound && seen.Sighted && !m.Blank && len(a.waiting) < maxWaiting {
 		a.waiting = append(a.waiting, seen)
 	}
 }

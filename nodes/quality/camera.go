@@ -146,14 +146,14 @@ func (q *node) judge() {
 	}
 	// With no height there is no scale, and so no telling whether the detail shows.
 	q.verdict = msgs.CameraQuality{
-		Header: f.header, Quality: float32(r.Quality), BlurPx: float32(r.BlurPx.Value),
+		Header: f.header, Blank: r.Blank, Quality: float32(r.Quality), BlurPx: float32(r.BlurPx.Value),
 		Transmission: float32(r.Transmission), Noise: float32(r.Noise), Contrast: float32(r.Contrast),
 	}
 	if f.placed {
 		q.eye.Camera, q.eye.Scene = q.params.Camera, q.params.Scene
 		v := q.eye.See(f.picture)
 		q.verdict.Quality, q.verdict.Usable = float32(v.Quality), v.Quality >= q.params.Scene.UsableQuality
-		if v.Quality > 0 || !r.Blank {
+		if q.verdict.Blank = r.Blank && v.Quality == 0; !q.verdict.Blank {
 			aircraft.SetConditions(&q.verdict, v, f.picture.State.HeightM)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"harrier/algo/reward"
 	"harrier/msgs"
-	"harrier/nodes/aircraft"
 )
 
 const maxClasses = 1 << 16
@@ -27,7 +26,7 @@ func (v *node) onQuality(m *msgs.CameraQuality) {
 	}
 	counted := now.Sub(f.detectorAt).Abs() < v.period()/2
 	f.verdictAt, f.detectorAt, f.stamp = now, time.Time{}, m.Header.Stamp
-	f.blank = aircraft.Blank(m)
+	f.blank = m.Blank
 	if !counted {
 		v.takeQuality(m.Header.Stamp, float64(m.Quality), m.Usable)
 	}

@@ -96,7 +96,7 @@ func TestBadDataIsNotLearnedFrom(t *testing.T) {
 		"a percentage": {func(m *msgs.CameraQuality) { m.Quality = 95 }, "not a number from 0 to 1"},
 		"a minute old": {func(m *msgs.CameraQuality) { m.Header.Stamp.Sec -= 60 }, "odometry"},
 		"stuck":        {func(m *msgs.CameraQuality) { m.Header.Stamp.Sec = 1e9 + 4 }, "one stamp"},
-		"covered lens": {func(m *msgs.CameraQuality) { m.Quality, m.Usable, m.Contrast = 0, false, 0 }, "blank"},
+		"covered lens": {func(m *msgs.CameraQuality) { m.Quality, m.Usable, m.Blank = 0, false, true }, "blank"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, nil)

@@ -4,6 +4,9 @@ std_msgs/Header header
 float32 quality
 # Whether the picture is good enough to keep.
 bool usable
+# Whether it shows no ground at all, as with a covered lens or a whiteout. Its
+# measures are then noise, and nothing may be learned from it.
+bool blank
 # Length of the motion smear.
 float32 blur_px
 # Share, 0 to 1, of the ground's light that reaches the camera through the haze.
