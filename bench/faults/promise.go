@@ -1,0 +1,203 @@
+package faults
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"harrier/algo/flight"
+	"harrier/formats/modelfile"
+	"harrier/msgs"
+	"harrier/ros"
+	"harrier/ros/lockstep"
+	"harrier/survey/logbook"
+	"harrier/worlds/camera"
+	"harrier/worlds/helicopter"
+	"harrier/worlds/scenario"
+)
+
+const (
+	// stepS is the longest wait for the vehicle node's next command.
+	stepS = 0.25
+	// driftM is room to brake from the fastest climb.
+	driftM = 3.5
+	// undoneShare is the descent that need not be undone, as a share of the height.
+	undoneShare = 0.1
+	// unsavedS is the most recent stretch of learning that a kill may lose.
+	unsavedS = 30
+	// diagnosisS is the longest from the onset to a warning: three missed
+	// pictures, after the first bad one, and the period of /diagnostics.
+	diagnosisS = 6.5
+)
+
+// promise is what a trial has seen, from the topics and from the truth. It uses
+// nothing of the guard's.
+type promise struct {
+	command   msgs.Vector3
+	commandAt time.Time
+	fedAt     time.Time // when the input that starves last came unspoilt
+	holdM     float64   // the height when a hold fell due; 0 when none is
+
+	shots []shot
+	// lowM is the lowest height while blind, and reboundM the highest since.
+	onsetM, lowM, reboundM float64
+	covered                float32
+	cases                  uint32
+}
+
+type shot struct {
+	flight.State
+	blind bool
+}
+
+func (t *trial) breaks(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(t.Broken, text) {
+		t.Broken = append(t.Broken, text)
+	}
+}
+
+func (t *trial) shot(s *camera.Shot, _ scenario.Weather) {
+	t.shots = append(t.shots, shot{s.State, t.blinds && t.spoiling()})
+}
+
+func (t *trial) noteOnset() {
+	t.onsetM = t.rig.State().HeightM
+	t.lowM, t.reboundM = t.onsetM, t.onsetM
+}
+
+// see takes every message as it was published.
+func (t *trial) see(m *lockstep.Message) {
+	if m.Topic == t.starves.topic && (t.spoil == nil || !t.spoiling()) {
+		t.fedAt = m.Time
+	}
+	switch m.Topic {
+	case commands.topic:
+		t.seeCommand(&read[msgs.TwistStamped](m.Data).Twist, m.Time)
+	case values.topic:
+		if v := read[msgs.Value](m.Data); !finite(float64(v.Reward + v.Value)) {
+			t.breaks("a value is not a number")
+		}
+	case "/photo":
+		photo := read[msgs.Photo](m.Data)
+		if photo.Kept && slices.ContainsFunc(t.shots, func(s shot) bool { return s.blind && msgs.NewTime(s.Time) == photo.Header.Stamp }) {
+			t.breaks("a blind picture was kept")
+		}
+	case "/survey_status":
+		t.seeStatus(read[msgs.SurveyStatus](m.Data))
+	case "/learning":
+		cases := read[msgs.Learning](m.Data).Cases
+		if cases == 0 && t.cases > 0 {
+			t.breaks("the cases were lost")
+		}
+		t.cases = cases
+	case "/diagnostics":
+		status := read[msgs.DiagnosticArray](m.Data).Status[0]
+		if t.says != "" && t.Diagnostic == "" && t.lasting() && t.sinceS() <= diagnosisS && ros.Level(status.Level) != ros.OK {
+			for text := range strings.SplitSeq(status.Message, "; ") {
+				if strings.Contains(text, t.says) {
+					t.Diagnostic = status.Name[1:] + ": " + text
+				}
+			}
+		}
+	}
+}
+
+func finite(x float64) bool { return x-x == 0 }
+
+func (t *trial) seeCommand(c *msgs.Twist, at time.Time) {
+	const rounding = 1e-6
+	v := c.Linear
+	t.command, t.commandAt = v, at
+	if within := math.Hypot(v.X, v.Y) <= limits.MaxSpeedMps+rounding && v.Z <= limits.ClimbMps && -v.Z <= limits.DescentMps; !within || !finite(c.Angular.Z) {
+		t.breaks("a command is outside the envelope")
+	}
+}
+
+func (t *trial) seeStatus(s *msgs.SurveyStatus) {
+	// A few seconds cover this much.
+	const unsavedShare = 0.03
+	if s.Phase != msgs.SurveyStatusWaiting {
+		if s.Covered < t.covered-unsavedShare {
+			t.breaks("the coverage was lost")
+		}
+		t.covered = s.Covered
+	}
+}
+
+// check runs after each tick.
+func (t *trial) check() {
+	now, heightM := t.graph.Now(), t.rig.State().HeightM
+	if (t.blinds || t.spoils) && t.lasting() {
+		if t.reboundM = max(t.reboundM, heightM); heightM < t.lowM {
+			t.lowM, t.reboundM = heightM, heightM
+		}
+	}
+	if t.starves.topic == "" || !t.lasting() {
+		return
+	}
+	slow := math.Hypot(t.command.X, t.command.Y) <= limits.NominalSpeedMps+1e-6 || now.Sub(t.commandAt) > helicopter.CommandTimeout
+	silentS := now.Sub(t.fedAt).Seconds()
+	if !slow {
+		t.HoldS = max(t.HoldS, silentS)
+	}
+	if silentS <= t.starves.patienceS+stepS {
+		t.holdM = 0
+		return
+	}
+	if t.holdM == 0 {
+		t.holdM = heightM
+	}
+	if t.DriftM = max(t.DriftM, math.Abs(heightM-t.holdM)); t.DriftM > driftM {
+		t.breaks("the altitude was not held")
+	}
+	if !slow {
+		t.breaks("faster than nominal without its input")
+	}
+}
+
+func (t *trial) conclude(r *logbook.Result) error {
+	t.FlightTimeS, t.Identified, t.Passed = r.FlightTimeS, r.Identified, r.Passed
+	for _, limit := range slices.Sorted(maps.Keys(r.Violations)) {
+		t.breaks("limit violated: %s", limit)
+	}
+	if !r.Passed && !t.mayFail {
+		t.breaks("the survey did not recover")
+	}
+	if t.says != "" && t.Diagnostic == "" {
+		t.breaks("no diagnostic said %q", t.says)
+	}
+	if t.DescentM = t.onsetM - t.lowM; t.reboundM < (1-undoneShare)*t.onsetM {
+		t.breaks("a useless descent was not undone")
+	}
+	return t.checkLearning()
+}
+
+// checkLearning traces each step in the value node's model to the picture that
+// it came from, by its speed and height.
+func (t *trial) checkLearning() error {
+	saved, err := modelfile.Load(t.modelFile())
+	if err != nil {
+		return err
+	}
+	early := 0
+	for _, step := range saved.Model.Steps {
+		gap := func(s shot) float64 { return math.Hypot(s.SpeedMps()-step.State[0], s.HeightM-step.State[1]) }
+		from := slices.MinFunc(t.shots, func(a, b shot) int { return cmp.Compare(gap(a), gap(b)) })
+		switch {
+		case gap(from) > 1:
+			t.breaks("learned from a state that the aircraft was never in")
+		case from.blind && !slices.ContainsFunc(t.shots, func(s shot) bool { return !s.blind && gap(s) < 1e-6 }):
+			t.breaks("learned from a blind picture")
+		case t.onset.Sub(from.Time).Seconds() > unsavedS:
+			early++
+		}
+	}
+	if early == 0 {
+		t.breaks("what was learned before the fault was lost")
+	}
+	return nil
+}
