@@ -18,8 +18,9 @@ func newCalibrate() *cobra.Command {
 		Use:   "calibrate --altitude METRES IMAGE…",
 		Short: `Find what "good enough" means from pictures that you accept`,
 		Long: `Give a few pictures that are just good enough for your purpose, or a folder of them,
-taken by the survey's camera from one height. Prints a ROS parameter file under
-which those pictures are kept, and clearly worse ones are not.`,
+taken by the survey's camera from one height, in like weather.
+Prints a ROS parameter file under which those pictures
+are kept, and clearly worse ones are not.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	heightM := cmd.Flags().Float64("altitude", 0, "height above the ground from which the pictures were taken, in m")

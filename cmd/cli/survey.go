@@ -48,18 +48,26 @@ func (f *siteFlags) add(flags *pflag.FlagSet, defaultScenario string) {
 // options leaves Scenario nil when none is named.
 func (f *siteFlags) options() (o survey.Options, err error) {
 	o = f.Options
-	o.Params = map[string]any{}
-	for _, setting := range f.set {
-		name, value, ok := strings.Cut(setting, "=")
-		if !ok {
-			return o, fmt.Errorf("parameter %q: write it as name:=value", setting)
-		}
-		o.Params[strings.TrimSuffix(name, ":")] = param.ParseValue(value)
+	if o.Params, err = assignments(f.set, param.ParseValue); err != nil {
+		return o, err
 	}
 	if f.scenario != "" {
 		o.Scenario, err = scenario.Load(f.scenario)
 	}
 	return o, err
+}
+
+// assignments reads the values of a flag that takes name:=value.
+func assignments[T any](given []string, parse func(string) T) (map[string]T, error) {
+	values := map[string]T{}
+	for _, assignment := range given {
+		name, value, ok := strings.Cut(assignment, "=")
+		if !ok {
+			return nil, fmt.Errorf("%q: write it as name:=value", assignment)
+		}
+		values[strings.TrimSuffix(name, ":")] = parse(value)
+	}
+	return values, nil
 }
 
 func (f *siteFlags) prepare(log slog.Handler) (*survey.Survey, error) {
@@ -73,7 +81,7 @@ func (f *siteFlags) prepare(log slog.Handler) (*survey.Survey, error) {
 
 type surveyFlags struct {
 	siteFlags
-	policy, out              string
+	policy, out, record      string
 	json, verbose, noCompare bool
 }
 
@@ -82,13 +90,15 @@ func surveyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "survey",
 		Short: "Fly a simulated survey and write its report",
-		Args:  cobra.NoArgs,
+		Args:  f.takeRecordPath,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()
 	f.add(flags, "showers")
 	flags.StringVar(&f.policy, "policy", survey.Adaptive, strings.Join(survey.Policies, ", "))
 	flags.StringVar(&f.out, "out", "out", "folder for report.html")
+	flags.StringVar(&f.record, "record", "", "record the flight as a rosbag2 in this new folder or .mcap file")
+	flags.Lookup("record").NoOptDefVal = besideReport
 	flags.BoolVar(&f.GUI, "gui", false, "open Gazebo's window")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	flags.BoolVar(&f.noCompare, "no-compare", false, "do not also fly the best fixed setting for the report")
@@ -116,7 +126,7 @@ func (f *surveyFlags) run(cmd *cobra.Command) error {
 	flights.Go(func() (err error) {
 		bar, watch := progress(cmd.ErrOrStderr())
 		defer bar.Exit()
-		flown, err = s.Fly(ctx, f.policy, watch)
+		flown, err = f.fly(ctx, s, watch, cmd.ErrOrStderr())
 		return err
 	})
 	if !f.noCompare && !strings.EqualFold(f.policy, survey.Fixed) {

@@ -23,22 +23,30 @@ const (
 	maxPixelsPerByte = 512
 )
 
-// Decode decodes a JPEG or PNG picture.
-func Decode(data []byte) (image.Image, error) {
+// Size is that of a JPEG or PNG picture which is within the limits.
+func Size(data []byte) (size image.Point, err error) {
 	config, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if errors.Is(err, image.ErrFormat) {
-		return nil, errors.New("not a JPEG or PNG picture")
+		return size, errors.New("not a JPEG or PNG picture")
 	} else if err != nil {
-		return nil, fmt.Errorf("damaged %s picture: %w", format, err)
+		return size, fmt.Errorf("damaged %s picture: %w", format, err)
 	}
 	pixels := int64(config.Width) * int64(config.Height)
 	if pixels > MaxPixels {
-		return nil, fmt.Errorf("the picture has %d×%d pixels, and the limit is %d megapixels", config.Width, config.Height, MaxPixels/1_000_000)
+		return size, fmt.Errorf("the picture has %d×%d pixels, and the limit is %d megapixels", config.Width, config.Height, MaxPixels/1_000_000)
 	}
 	if pixels > smallPixels && pixels > int64(len(data))*maxPixelsPerByte {
-		return nil, fmt.Errorf("the picture claims %d×%d pixels in %d bytes, and the limit is %d pixels a byte", config.Width, config.Height, len(data), maxPixelsPerByte)
+		return size, fmt.Errorf("the picture claims %d×%d pixels in %d bytes, and the limit is %d pixels a byte", config.Width, config.Height, len(data), maxPixelsPerByte)
 	}
-	picture, _, err := image.Decode(bytes.NewReader(data))
+	return image.Pt(config.Width, config.Height), nil
+}
+
+// Decode decodes a JPEG or PNG picture.
+func Decode(data []byte) (image.Image, error) {
+	if _, err := Size(data); err != nil {
+		return nil, err
+	}
+	picture, format, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("damaged %s picture: %w", format, err)
 	}

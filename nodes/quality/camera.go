@@ -65,7 +65,7 @@ func frameOf(m *msgs.Image) (measure.Frame, error) {
 // onInfo checks the stated camera, on which every node's overlap and resolution rest.
 func (q *node) onInfo(m *msgs.CameraInfo) {
 	q.frames.lens = ""
-	fovDeg := 2 * math.Atan(float64(m.Width)/2/m.K[0]) * 180 / math.Pi
+	fovDeg := m.FovDeg()
 	if m.K[0] > 0 && math.Abs(fovDeg/q.params.Camera.FovDeg-1) > 0.05 {
 		q.frames.lens = fmt.Sprintf("camera/camera_info gives a field of view of %.0f°: set camera.fov_deg to that on every node", fovDeg)
 	}

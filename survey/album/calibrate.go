@@ -1,9 +1,11 @@
 package album
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"sort"
 	"strings"
 	"time"
@@ -51,6 +53,13 @@ func Calibrate(pictures []Picture, camera flight.Camera, scene sight.Scene, heig
 		case i == 0:
 			c.Camera.WidthPx, c.Camera.HeightPx = p.Size.X, p.Size.Y
 		}
+	}
+	// One picture cannot tell haze from plain ground, nor be sure of a smear over
+	// it. To doubt both errs towards a demand that is too high, which costs only time.
+	clearest := slices.MaxFunc(pictures, func(a, b Picture) int { return cmp.Compare(a.Transmission, b.Transmission) })
+	for _, p := range pictures {
+		p.Preview, p.Transmission = clearest.Preview, clearest.Transmission
+		p.BlurPx.Value = max(0, p.BlurPx.Value-p.BlurPx.Err)
 		detailM, ok := smallestDetailM(p, c.Camera, scene, heightM)
 		if !ok {
 			return c, fmt.Errorf("%s is too poor for any detail to be read in it: leave it out", p.File)
@@ -92,7 +101,7 @@ func smallestDetailM(p Picture, camera flight.Camera, scene sight.Scene, heightM
 // Print writes a ROS parameter file for all the nodes.
 func (c Calibration) Print(out io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "# The smallest detail that can be read in each accepted picture, from %g m:\n", c.heightM)
+	fmt.Fprintf(&text, "# The smallest detail that can be read in each accepted picture, from %g m,\n# taking the haze to be that of the clearest:\n", c.heightM)
 	for _, a := range c.Accepted {
 		fmt.Fprintf(&text, "#   %.4f m  %q\n", a.DetailM, a.File)
 	}

@@ -27,6 +27,8 @@ type Logbook struct {
 func Open(n *ros.Node, p *aircraft.Params, now func() time.Time) *Logbook {
 	l := &Logbook{Flight: Flight{Camera: p.Camera, Limits: p.Limits}, now: now, craft: aircraft.NewTracker(&p.Odometry), byStamp: map[msgs.Time]int{}}
 	ros.Subscribe(n, "odom", ros.Sensor, func(m *msgs.Odometry) { l.craft.Odometry(now(), m) })
+	ros.Subscribe(n, "twist", ros.Sensor, func(m *msgs.TwistStamped) { l.craft.Twist(now(), m) })
+	ros.Subscribe(n, "pose", ros.Sensor, func(m *msgs.PoseStamped) { l.craft.Pose(now(), m) })
 	ros.Subscribe(n, "range", ros.Sensor, func(m *msgs.Range) { l.craft.Range(now(), m) })
 	ros.Subscribe(n, "camera/image_raw", ros.Sensor, l.album.onFrame)
 	ros.Subscribe(n, "camera/image_raw/compressed", ros.Sensor, l.album.onCompressed)
