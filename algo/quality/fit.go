@@ -19,8 +19,8 @@ var usual, spread = func() (usual, spread model) {
 	return usual, spread
 }()
 
-// freedom is that of the Student's t errors, which set aside the peaks that
-// regular ground puts in a spectrum.
+// freedom is that of the Student's t errors, which set aside the cells that
+// the model cannot explain.
 const freedom = 4
 
 // fitter finds the most probable model of a spectrum by Levenberg-Marquardt.
@@ -31,6 +31,7 @@ type fitter struct {
 	mostLogNoise        float64
 	// narrow is whether only the low frequencies are observed.
 	narrow bool
+	peaks  peaks
 
 	here, trial point
 	factor      [terms * terms]float64
@@ -49,6 +50,7 @@ type point struct {
 // fit leaves the best model in f.here. mostNoise bounds the noise's variance.
 func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 	f.mostLogNoise = math.Log(mostNoise)
+	f.peaks.find(s)
 	start := f.observe(s, 1)
 	if hints.SmearPx > 0 && !math.IsNaN(hints.TravelRad-hints.TravelRad) {
 		start.setSmear(min(hints.SmearPx, maxSmearPx), hints.TravelRad)
@@ -57,7 +59,7 @@ func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 
 	// JPEG and noise filters leave no white floor, and the model then holds
 	// only at the frequencies that they spare.
-	const cleanest, worstMisfit, spared = 0.02, 2.5, 0.28
+	const cleanest, worstMisfit, spared = 0.02, 3.5, 0.28
 	processed := f.here.misfit > worstMisfit || f.here.model[logNoise] < 2*math.Log(cleanest*s.mean)
 	if processed {
 		start = f.observe(s, spared)
@@ -85,7 +87,7 @@ func (f *fitter) observe(s *spectrum, band float64) model {
 	var low, lowCells, high, highCells float64
 	for k := range cells {
 		c := &cells[k]
-		if c.f2 > band*band || s.mosaic && c.nearCarrier {
+		if c.f2 > band*band || s.coloured(k) {
 			f.precision[k] = 0
 			continue
 		}
@@ -93,6 +95,9 @@ func (f *fitter) observe(s *spectrum, band float64) model {
 		// The log of a mean of squares is low by half its variance.
 		f.logPower[k] = math.Log(s.power[k]+1e-14) + variance/2
 		f.precision[k] = 1 / (variance + groundScatter*groundScatter)
+		if f.peaks[k] {
+			f.precision[k] = 0
+		}
 		if c.f2 > min(0.2, 0.6*band*band) {
 			high, highCells = high+f.logPower[k], highCells+1
 		} else if c.f2 < 0.01 {
@@ -190,7 +195,7 @@ func (f *fitter) evaluate(p *point) {
 		p.downhill[g] += weight * by[logGround] * residual
 	}
 	p.cost += (freedom + 1) * math.Log(tails)
-	p.misfit /= observed
+	p.misfit /= max(observed, 1)
 	for i := range m {
 		p.pull(i, usual[i], spread[i])
 	}

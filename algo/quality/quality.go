@@ -106,7 +106,8 @@ func (s *Spectral) Measure(f *Frame, hints Hints) Reading {
 	r.Contrast = math.Sqrt(max(0, variance-noise2/spotPixels)) / mean
 
 	m := &s.fitter.here.model
-	even := m[logGround] < m[logNoise]-2 && betweenRegions < 3*noise2/(spotPixels*spotsAcross*spotsAcross)
+	even := m[logGround] < m[logNoise]-2 && s.spectrum.strongest() < 5*noise2 &&
+		betweenRegions < 3*noise2/(spotPixels*spotsAcross*spotsAcross)
 	if even || r.Noise > garbage {
 		return r
 	}
@@ -147,8 +148,9 @@ func (s *Spectral) smear() Estimate {
 	across := s.fitter.variance(model{smearCos: -sin, smearSin: cos})
 	// Error in any direction lengthens a vector, so take that share off.
 	// Real ground strays from the model in many cells alike, which the fit
-	// takes for evidence: its errors are nearly twice what it believes.
-	return root(math.Sqrt(max(0, length2*length2-across)), 3*along)
+	// takes for evidence: its errors are nearly twice what it believes. No number
+	// of tiles tells a smear of a pixel from the ground's own grain.
+	return root(math.Sqrt(max(0, length2*length2-across)), 3*along+1)
 }
 
 // root is the estimate of a length from that of its square.

@@ -115,6 +115,17 @@ func TestCropRowsAndFurrowsAreNotSmear(t *testing.T) {
 	}
 }
 
+func TestFineRowsOverAlmostPlainGroundAreNeitherSmearNorBlank(t *testing.T) {
+	for _, grain := range []float64{0, 0.03} {
+		rows := func(x, y float64) float64 {
+			return 0.15 * math.Exp(grain*texture(x, y)) * (1 + 0.3*math.Sin(2*math.Pi*(0.8*x+0.6*y)/4.5))
+		}
+		if r := measure(shoot(rows, 288, 192, conditions{})); r.Blank || r.BlurPx.Value > 2 {
+			t.Errorf("with a grain of %v they read %+v", grain, r)
+		}
+	}
+}
+
 func TestPlainGroundGivesADoubtfulSmearAndNotALongOne(t *testing.T) {
 	lake := func(x, y float64) float64 { return 0.06 * math.Exp(0.015*texture(x, y)) }
 	plain, bold := measure(shoot(lake, 384, 288, conditions{})), measure(shoot(rough, 384, 288, conditions{}))

@@ -6,17 +6,17 @@ import (
 	"slices"
 )
 
-// directions is the number of sectors into which a half turn is cut.
-const directions = 12
+// The spectrum is cut into rings, and each half turn into sectors.
+const rings, directions = 12, 12
 
-// ringEdges cut the spectrum into rings, in cycles a tile. Below the first,
+// ringEdges are where the rings begin, in cycles a tile. Below the first,
 // the taper mixes in the tile's mean.
-var ringEdges = []float64{1.9, 3.3, 4.6, 6, 7.5, 9.3, 11.3, 13.6, 16.2, 19.2, 23, 28}
+var ringEdges = [rings]float64{1.9, 3.3, 4.6, 6, 7.5, 9.3, 11.3, 13.6, 16.2, 19.2, 23, 28}
 
 // cell is one sector of one ring of the power spectrum.
 type cell struct {
-	direction int
-	bins      float64
+	ring, direction int
+	bins            float64
 	// The means over the cell of fx²+fy², fx²−fy², 2·fx·fy and log|f|.
 	f2, cos, sin, logF float64
 	// spread2 is the variance of frequency along any one line, from the
@@ -51,11 +51,11 @@ const maxCells = math.MaxUint8
 // cellOf gives the cell of each bin of a transformed plane.
 var cells, cellOf = func() (cells []cell, cellOf [tilePx][tilePx]uint8) {
 	const taperSpread2 = 0.3 / (tilePx * tilePx)
-	members := make([][]image.Point, len(ringEdges)*directions)
+	members := make([][]image.Point, rings*directions)
 	for i := range tilePx {
 		for j := range tilePx {
 			fx, fy := frequency(i), frequency(j)
-			ring, _ := slices.BinarySearch(ringEdges, tilePx*math.Hypot(fx, fy))
+			ring, _ := slices.BinarySearch(ringEdges[:], tilePx*math.Hypot(fx, fy))
 			if ring > 0 {
 				sector := int(math.Round(math.Atan2(fy, fx)/math.Pi*directions)+directions) % directions
 				k := (ring-1)*directions + sector
@@ -68,7 +68,7 @@ var cells, cellOf = func() (cells []cell, cellOf [tilePx][tilePx]uint8) {
 		if len(bins) == 0 {
 			continue
 		}
-		c := cell{direction: k % directions, bins: float64(len(bins))}
+		c := cell{ring: k / directions, direction: k % directions, bins: float64(len(bins))}
 		var radius float64
 		for _, bin := range bins {
 			fx, fy := frequency(bin.X), frequency(bin.Y)
@@ -171,6 +171,19 @@ func readTile(f *Frame, t tile, dst *[tilePx][tilePx]float32) float32 {
 		}
 	}
 	return total / (tilePx * tilePx)
+}
+
+// coloured reports whether a Bayer mosaic's colour leaks into a cell.
+func (s *spectrum) coloured(k int) bool { return s.mosaic && cells[k].nearCarrier }
+
+// strongest is the greatest power in any cell.
+func (s *spectrum) strongest() (power float64) {
+	for k := range cells {
+		if !s.coloured(k) {
+			power = max(power, s.power[k])
+		}
+	}
+	return power
 }
 
 // outer is the mean power at the highest frequencies, which bounds the noise.

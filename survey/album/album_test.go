@@ -12,6 +12,7 @@ import (
 
 	"harrier/algo/flight"
 	"harrier/algo/quality"
+	"harrier/internal/shared"
 	"harrier/msgs"
 	"harrier/nodes"
 	node "harrier/nodes/quality"
@@ -34,16 +35,22 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func aerial(t *testing.T) ground.Ground {
+	land, err := ground.Photographs(shared.Path(t, "data/aerial/brighton_beach"))
+	must(t, err)
+	return land
+}
+
 // photograph is taken so many seconds into a flight to the east.
-func photograph(second int, weather scenario.Weather) *image.Gray {
+func photograph(land ground.Ground, second int, weather scenario.Weather) *image.Gray {
 	rng := rand.New(rand.NewPCG(1, uint64(second)))
 	state := flight.State{Position: flight.Vec{X: speedMps * float64(second)}, Velocity: flight.Vec{X: speedMps}, HeightM: heightM}
 	shot := camera.Model{Geometry: lens, Camera: scenario.StandardCamera}.Shoot(state, weather, rng)
-	shot.Meter(ground.Countryside(), 32)
+	shot.Meter(land, 32)
 	var room camera.Darkroom
 	room.Load(&shot)
 	negative, bounds := room.Negative(shot.Frame())
-	ground.Countryside().Fill(negative, shot.View(bounds, 1))
+	land.Fill(negative, shot.View(bounds, 1))
 	p := image.NewGray(shot.Frame())
 	room.Develop(p, rng)
 	return p
@@ -64,7 +71,7 @@ func calibrate(t *testing.T, paths ...string) (album.Calibration, error) {
 }
 
 // kept is the share of a flight's pictures that the quality node finds usable.
-func kept(t *testing.T, paramFile string, weather scenario.Weather) (share float64) {
+func kept(t *testing.T, land ground.Ground, paramFile string, weather scenario.Weather) (share float64) {
 	const pictures = 15
 	g := lockstep.New(time.Unix(1000, 0))
 	must(t, g.Start("quality", ros.Options{ParamFiles: []string{paramFile}, Known: nodes.Parameters()}, node.New))
@@ -75,7 +82,7 @@ func kept(t *testing.T, paramFile string, weather scenario.Weather) (share float
 			m.Pose.Pose = msgs.Pose{Position: msgs.Point{X: speedMps * float64(tick) / 10, Z: heightM}, Orientation: msgs.Quaternion{W: 1}}
 			m.Twist.Twist.Linear.X = speedMps
 			if odom.Publish(&m); tick%10 == 0 {
-				images.Publish(&msgs.Image{Header: m.Header, Width: 384, Height: 288, Step: 384, Encoding: "mono8", Data: photograph(tick/10, weather).Pix})
+				images.Publish(&msgs.Image{Header: m.Header, Width: 384, Height: 288, Step: 384, Encoding: "mono8", Data: photograph(land, tick/10, weather).Pix})
 			}
 			tick++
 		})
@@ -94,10 +101,11 @@ func kept(t *testing.T, paramFile string, weather scenario.Weather) (share float
 func TestCalibrationKeepsPicturesLikeTheAcceptedOnesAndNotWorse(t *testing.T) {
 	// From better to worse: smears of 0.4, 3 and 9 px.
 	weathers := []scenario.Weather{{VisibilityM: 5000, LightLux: 20_000}, {VisibilityM: 5000, LightLux: 300}, {VisibilityM: 5000, LightLux: 100}}
+	land := aerial(t)
 	for accepted := range 2 {
 		dir := t.TempDir()
 		for second, name := range []string{"a.png", "b\n.png", "c.png", "d.png"} {
-			save(t, filepath.Join(dir, name), photograph([]int{0, 2, 4, 12}[second], weathers[accepted]))
+			save(t, filepath.Join(dir, name), photograph(land, 4*second, weathers[accepted]))
 		}
 		c, err := calibrate(t, dir)
 		must(t, err)
@@ -106,7 +114,7 @@ func TestCalibrationKeepsPicturesLikeTheAcceptedOnesAndNotWorse(t *testing.T) {
 		file := filepath.Join(dir, "params.yaml")
 		must(t, os.WriteFile(file, []byte(text.String()), 0o600))
 		for i, weather := range weathers {
-			if share := kept(t, file, weather); i <= accepted && share < 0.85 || i > accepted && share > 0.25 {
+			if share := kept(t, land, file, weather); i <= accepted && share < 0.85 || i > accepted && share > 0.25 {
 				t.Errorf("calibrated at %v lux, it keeps %.2f at %v lux\n%s", weathers[accepted].LightLux, share, weather.LightLux, &text)
 			}
 		}
@@ -115,7 +123,7 @@ func TestCalibrationKeepsPicturesLikeTheAcceptedOnesAndNotWorse(t *testing.T) {
 
 func TestPicturesThatCannotServeAreNamed(t *testing.T) {
 	dir := t.TempDir()
-	p := photograph(0, scenario.Weather{VisibilityM: 5000, LightLux: 20_000})
+	p := photograph(aerial(t), 0, scenario.Weather{VisibilityM: 5000, LightLux: 20_000})
 	good := save(t, filepath.Join(dir, "good.png"), p)
 	for want, path := range map[string]string{
 		"black.png shows no ground": save(t, filepath.Join(dir, "black.png"), image.NewGray(p.Rect)),

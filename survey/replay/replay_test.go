@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -97,8 +96,14 @@ const flightS, fogFromS, fogToS, speedMps, heightM = 60, 25, 40, 8, 60
 
 var lens = flight.Camera{WidthPx: 320, HeightPx: 240, FovDeg: 60}
 
-var pictures = sync.OnceValue(func() (all []*image.Gray) {
+var pictures []*image.Gray
+
+// shoot takes the pictures over real photographs, spread to a pixel for a pixel.
+func shoot(t *testing.T) (all []*image.Gray) {
 	rng := rand.New(rand.NewPCG(1, 1))
+	photographs, err := ground.Photographs(shared.Path(t, "data/aerial/boruszyn"))
+	must(t, err)
+	land := spread{photographs, ground.TexelM / lens.ResolutionM(heightM)}
 	var room camera.Darkroom
 	for s := range flightS {
 		weather := scenario.Weather{VisibilityM: 5000, LightLux: 20_000}
@@ -107,15 +112,25 @@ var pictures = sync.OnceValue(func() (all []*image.Gray) {
 		}
 		state := flight.State{Position: flight.Vec{X: speedMps * float64(s)}, Velocity: flight.Vec{X: speedMps}, HeightM: heightM}
 		shot := camera.Model{Geometry: lens, Camera: scenario.StandardCamera}.Shoot(state, weather, rng)
-		shot.Meter(ground.Countryside(), 32)
+		shot.Meter(land, 32)
 		room.Load(&shot)
 		negative, bounds := room.Negative(shot.Frame())
-		ground.Countryside().Fill(negative, shot.View(bounds, 1))
+		land.Fill(negative, shot.View(bounds, 1))
 		all = append(all, image.NewGray(shot.Frame()))
 		room.Develop(all[s], rng)
 	}
 	return all
-})
+}
+
+type spread struct {
+	ground.Ground
+	shrink float64
+}
+
+func (s spread) Fill(dst []float32, v ground.View) {
+	v.X, v.Y, v.StepX, v.StepY = s.shrink*v.X, s.shrink*v.Y, s.shrink*v.StepX, s.shrink*v.StepY
+	s.Ground.Fill(dst, v)
+}
 
 // foreign is how that flight was recorded.
 type foreign struct {
@@ -130,6 +145,9 @@ func (f foreign) record(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "flight.mcap")
 	w, err := bag.Create(path)
 	must(t, err)
+	if pictures == nil {
+		pictures = shoot(t)
+	}
 	now := time.Unix(1000, 0)
 	write := func(topic string, m msgs.Message) {
 		w.Write(bag.Message{Topic: topic, Time: now.Add(30 * time.Millisecond), Data: m.AppendCDR(nil)}, bag.Offer{Type: m.MessageType()})
@@ -157,7 +175,7 @@ func (f foreign) record(t *testing.T) string {
 		if tick%10 != 0 {
 			continue
 		}
-		p := pictures()[tick/10]
+		p := pictures[tick/10]
 		write("/uav/belly/camera_info", &msgs.CameraInfo{Width: 320, Height: 240, K: [9]float64{160 / math.Tan(math.Pi/6)}})
 		if f.jpeg {
 			var file bytes.Buffer
@@ -174,7 +192,6 @@ func (f foreign) record(t *testing.T) string {
 func TestAnotherTeamsBagShowsTheFogAndAdvisesADescentInIt(t *testing.T) {
 	for _, f := range []foreign{{}, {jpeg: true}, {poseAndTwist: true}} {
 		r := run(t, f.record(t), replay.Options{})
-for _,s:=range r.Flight.Samples{t.Logf("%.0f q%.2f b%.1f t%.2f n%.3f",s.TimeS,s.Quality,s.BlurPx,s.Transmission,s.Noise)}//DEBUG
 		if r.Pictures != flightS || len(r.Unusable) != 1 {
 			t.Fatalf("%+v: %d pictures, unusable %+v, missing %q, notes %q", f, r.Pictures, r.Unusable, r.Missing, r.Notes)
 		}
