@@ -137,7 +137,12 @@ func (s *Spectral) fitSpectrum(f *Frame, hints Hints) float64 {
 	// JPEG strips plain tiles of noise, but only of so much.
 	const strippable = 0.1
 	s.fitter.fit(&s.spectrum, hints, max(2*quiet, strippable*strippable*light)*light)
-	return min(math.Exp(s.fitter.here.model[logNoise])/light, s.spectrum.outer()/light, 1.3*quiet)
+	most := min(s.spectrum.outer()/light, 1.3*quiet)
+	if s.fitter.narrow {
+		// What was stripped from the finest grain is still there at the scale of a detail.
+		most *= 3
+	}
+	return min(math.Exp(s.fitter.here.model[logNoise])/light, most)
 }
 
 func (s *Spectral) smear() Estimate {

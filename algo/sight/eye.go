@@ -35,6 +35,8 @@ type Eye struct {
 	last   *sheet
 	haze   tracker
 	seeing bool // Whether the last picture showed the ground.
+	// unmatched rises with each bold picture that does not match the one before.
+	unmatched int
 
 	noise, exposure, clutter2, softness2, shake2 average
 }
@@ -102,6 +104,23 @@ func (e *Eye) followHaze(p Picture) bool {
 		return false
 	}
 	e.last = now
+	// Bold pictures that never match come from a camera that is not mounted as
+	// assumed. Then, as after a wall of fog, only the picture itself can tell.
+	const boldShare, mostUnmatched = 0.5, 3
+	if bold := max(before.darkestShare, now.darkestShare) < boldShare; bold && alike {
+		e.unmatched = max(e.unmatched-1, 0)
+	} else if bold {
+		e.unmatched = min(e.unmatched+1, 2*mostUnmatched)
+	}
+	if wall := alike && math.Abs(loss.Value) > vanished; !blank && (wall || e.unmatched >= mostUnmatched) {
+		share := now.darkestShare
+		if wall && loss.Value > 0 {
+			// The haze is at least what was lost.
+			share = max(share, -math.Expm1(-loss.Value-typicalGap))
+		}
+		e.haze.start(heightM, share, kappa)
+		return true
+	}
 	from, to := before.state.Position, p.State.Position
 	e.haze.advance(p.State.Time.Sub(before.state.Time).Seconds(), math.Hypot(to.X-from.X, to.Y-from.Y), kappa)
 	if alike {

@@ -135,6 +135,8 @@ func (s spread) Fill(dst []float32, v ground.View) {
 // foreign is how that flight was recorded.
 type foreign struct {
 	jpeg, poseAndTwist bool
+	// upsideDown is a camera that is mounted back to front.
+	upsideDown bool
 	// clockSetS is when the recorder's clock jumped by decades, if not 0.
 	clockSetS int
 	// first is written before the flight.
@@ -176,6 +178,10 @@ func (f foreign) record(t *testing.T) string {
 			continue
 		}
 		p := pictures[tick/10]
+		if f.upsideDown {
+			p = &image.Gray{Pix: slices.Clone(p.Pix), Stride: p.Stride, Rect: p.Rect}
+			slices.Reverse(p.Pix)
+		}
 		write("/uav/belly/camera_info", &msgs.CameraInfo{Width: 320, Height: 240, K: [9]float64{160 / math.Tan(math.Pi/6)}})
 		if f.jpeg {
 			var file bytes.Buffer
@@ -190,7 +196,7 @@ func (f foreign) record(t *testing.T) string {
 }
 
 func TestAnotherTeamsBagShowsTheFogAndAdvisesADescentInIt(t *testing.T) {
-	for _, f := range []foreign{{}, {jpeg: true}, {poseAndTwist: true}} {
+	for _, f := range []foreign{{}, {jpeg: true}, {poseAndTwist: true}, {upsideDown: true}} {
 		r := run(t, f.record(t), replay.Options{})
 		if r.Pictures != flightS || len(r.Unusable) != 1 {
 			t.Fatalf("%+v: %d pictures, unusable %+v, missing %q, notes %q", f, r.Pictures, r.Unusable, r.Missing, r.Notes)
