@@ -53,6 +53,15 @@ func Decode(data []byte) (image.Image, error) {
 	return picture, nil
 }
 
+// LeastNoise is the noise, as a share of mid-grey, that a file's compression is
+// worth. JPEG hides the sensor's noise, but erases faint detail along with it.
+func LeastNoise(data []byte) float64 {
+	if bytes.HasPrefix(data, []byte("\xff\xd8")) {
+		return 0.035 // two grey levels
+	}
+	return 0
+}
+
 // Read decodes the picture in a file. Its errors name the file.
 func Read(path string) (image.Image, error) {
 	file, err := os.Open(path)

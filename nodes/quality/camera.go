@@ -38,10 +38,10 @@ func (q *node) subscribeToCamera() {
 	})
 	ros.Subscribe(n, "camera/camera_info", newest, q.onInfo)
 	ros.Subscribe(n, "camera/image_raw", newest, func(m *msgs.Image) {
-		q.take(m.Header, func() (measure.Frame, error) { return frameOf(m) })
+		q.take(m.Header, 0, func() (measure.Frame, error) { return frameOf(m) })
 	})
 	ros.Subscribe(n, "camera/image_raw/compressed", newest, func(m *msgs.CompressedImage) {
-		q.take(m.Header, func() (measure.Frame, error) {
+		q.take(m.Header, picture.LeastNoise(m.Data), func() (measure.Frame, error) {
 			decoded, err := picture.Decode(m.Data)
 			if err != nil {
 				return measure.Frame{}, err
@@ -73,7 +73,7 @@ func (q *node) onInfo(m *msgs.CameraInfo) {
 
 // take measures a picture. Of a stream faster than camera.period_s it takes
 // two pictures a period, so that the node cannot fall behind.
-func (q *node) take(header msgs.Header, decode func() (measure.Frame, error)) {
+func (q *node) take(header msgs.Header, leastNoise float64, decode func() (measure.Frame, error)) {
 	f, camera := &q.frames, q.params.Camera
 	if header.Stamp == (msgs.Time{}) {
 		header.Stamp = msgs.NewTime(q.ros.Now())
@@ -106,6 +106,9 @@ func (q *node) take(header msgs.Header, decode func() (measure.Frame, error)) {
 		hints.SmearPx, hints.TravelRad = travel(state, camera, f.picture.ExposureS/scale)
 	}
 	f.picture.Reading = scaled(q.measure.Measure(&frame, hints), scale)
+	if r := &f.picture.Reading; !r.Blank {
+		r.Noise = max(r.Noise, leastNoise)
+	}
 	if q.params.WindowPx == 0 {
 		q.preview(&frame, header.Stamp)
 	} else {
