@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -20,8 +21,9 @@ var commands, benchmarks []func() *cobra.Command
 // Main runs the command that the process's arguments name, and exits.
 func Main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second signal ends a command that is slow to wind up.
-	context.AfterFunc(ctx, stop)
+	// A later signal ends a command that is slow to wind up. One that follows at
+	// once does not: ros2 launch repeats what the whole process group was sent.
+	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stop) })
 	if err := newRoot().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "harrier:", err)
 		os.Exit(1)

@@ -107,6 +107,9 @@ func TestSeparateProcessesFlyASurveyOverDDS(t *testing.T) {
 	result := node("world", "-p", "scenario:="+scenario, "-p", "rate:=10", "-p", "out:="+out).wait(t)
 	for _, p := range aboard {
 		must(t, p.Process.Signal(os.Interrupt))
+		// Launch repeats the signal. The node may have gone by then.
+		time.Sleep(2 * time.Millisecond)
+		_ = p.Process.Signal(os.Interrupt)
 		p.wait(t)
 	}
 	must(t, station.Close())
