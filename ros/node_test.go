@@ -3,6 +3,7 @@ package ros_test
 import (
 	"errors"
 	"log/slog"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -156,4 +157,26 @@ func TestClosingWaitsForBackgroundWorkAndFinishesItsCalls(t *testing.T) {
 	if b.Advance(time.Minute); err != nil || strings.Join(events, " ") != "work close reply" {
 		t.Errorf("%q, %v", events, err)
 	}
+}
+
+func TestAnOversizedRequestIsRefused(t *testing.T) {
+	b := newBench(t)
+	b.start("planner", nil, func(*ros.Node) {})
+	var ends []string
+	b.start("tool", nil, func(n *ros.Node) {
+		client := ros.NewClient[msgs.GetParametersRequest, msgs.GetParametersResponse](n, "planner/get_parameters")
+		for _, names := range []int{1024, 1025, 1 << 20} {
+			client.Call(&msgs.GetParametersRequest{Names: make([]string, names)}, time.Second, func(r *msgs.GetParametersResponse, err error) {
+				if err != nil {
+					ends = append(ends, "none")
+				} else {
+					ends = append(ends, strconv.Itoa(len(r.Values)))
+				}
+			})
+		}
+	})
+	if b.Advance(time.Minute); strings.Join(ends, " ") != "1024 0 none" {
+		t.Errorf("the replies held %q values", ends)
+	}
+	b.logged(1, "the limit is 2097152")
 }

@@ -1,6 +1,7 @@
 package ros
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,12 +9,24 @@ import (
 	"harrier/ros/param"
 )
 
+// maxNames is how many names or changes a request may hold.
+const maxNames = 1024
+
+// bounded gives nothing in place of a longer list, so that the response is
+// empty, as it is from rclcpp after an error.
+func bounded[T any](list []T) []T {
+	if len(list) > maxNames {
+		return nil
+	}
+	return list
+}
+
 // list follows rclcpp: depth counts the dotted parts below a prefix, and 0 is any.
 func (p *parameters) list(req *msgs.ListParametersRequest, resp *msgs.ListParametersResponse) {
 	shallow := func(rest string) bool { return req.Depth == 0 || uint64(strings.Count(rest, ".")) < req.Depth }
 	result := &resp.Result
 	for _, name := range param.Names(p.set.Specs()) {
-		wanted := slices.ContainsFunc(req.Prefixes, func(prefix string) bool {
+		wanted := slices.ContainsFunc(bounded(req.Prefixes), func(prefix string) bool {
 			rest, below := strings.CutPrefix(name, prefix+".")
 			return name == prefix || below && shallow(rest)
 		})
@@ -37,19 +50,19 @@ func (p *parameters) current(names []string) []msgs.Parameter {
 }
 
 func (p *parameters) get(req *msgs.GetParametersRequest, resp *msgs.GetParametersResponse) {
-	for _, c := range p.current(req.Names) {
+	for _, c := range p.current(bounded(req.Names)) {
 		resp.Values = append(resp.Values, c.Value)
 	}
 }
 
 func (p *parameters) types(req *msgs.GetParameterTypesRequest, resp *msgs.GetParameterTypesResponse) {
-	for _, c := range p.current(req.Names) {
+	for _, c := range p.current(bounded(req.Names)) {
 		resp.Types = append(resp.Types, c.Value.Type)
 	}
 }
 
 func (p *parameters) describe(req *msgs.DescribeParametersRequest, resp *msgs.DescribeParametersResponse) {
-	for _, name := range req.Names {
+	for _, name := range bounded(req.Names) {
 		descriptor := msgs.ParameterDescriptor{Name: name}
 		if spec, ok := param.Find(p.set.Specs(), name); ok {
 			descriptor = spec.Descriptor()
@@ -59,7 +72,7 @@ func (p *parameters) describe(req *msgs.DescribeParametersRequest, resp *msgs.De
 }
 
 func (p *parameters) setEach(req *msgs.SetParametersRequest, resp *msgs.SetParametersResponse) {
-	for i := range req.Parameters {
+	for i := range bounded(req.Parameters) {
 		resp.Results = append(resp.Results, p.change(req.Parameters[i:i+1]))
 	}
 }
@@ -69,6 +82,9 @@ func (p *parameters) setAll(req *msgs.SetParametersAtomicallyRequest, resp *msgs
 }
 
 func (p *parameters) change(changes []msgs.Parameter) msgs.SetParametersResult {
+	if len(changes) > maxNames {
+		return msgs.SetParametersResult{Reason: fmt.Sprintf("a request may hold at most %d changes", maxNames)}
+	}
 	changed, err := p.set.Change(changes)
 	if err != nil {
 		return msgs.SetParametersResult{Reason: err.Error()}

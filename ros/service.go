@@ -19,6 +19,9 @@ var (
 // MaxCalls is how many calls one client may have waiting.
 const MaxCalls = 64
 
+// maxServiceBytes is the largest request or response that is read.
+const maxServiceBytes = 2 << 20
+
 // discoveryPoll is how often an unsent call looks for its server.
 const discoveryPoll = 20 * time.Millisecond
 
@@ -29,7 +32,7 @@ func Serve[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](n *N
 		return n.transport.Serve(Service{name, PReq(nil).MessageType(), PResp(nil).MessageType()}, func(data []byte) (reply []byte) {
 			n.Do(func() {
 				request, response := PReq(new(Req)), PResp(new(Resp))
-				if !faults.report(decode(request, data)) {
+				if !faults.report(decode(request, data, maxServiceBytes)) {
 					handle(request, response)
 					reply = response.AppendCDR(nil)
 				}
@@ -58,7 +61,7 @@ func NewClient[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](
 	return &Client[Req, Resp]{
 		calls:  q,
 		encode: func(r *Req) []byte { return PReq(r).AppendCDR(nil) },
-		decode: func(r *Resp, data []byte) error { return decode(PResp(r), data) },
+		decode: func(r *Resp, data []byte) error { return decode(PResp(r), data, maxServiceBytes) },
 	}
 }
 

@@ -44,7 +44,7 @@ func Subscribe[M any, P msgs.Pointer[M]](n *Node, topic string, qos QoS, callbac
 		input := n.health.addInput(name)
 		return n.transport.Subscribe(Topic{name, m.MessageType(), qos}, func(data []byte) {
 			n.Do(func() {
-				if faults.report(decode(m, data)) {
+				if faults.report(decode(m, data, MaxMessageBytes)) {
 					return
 				}
 				n.health.heard(input)
@@ -57,9 +57,9 @@ func Subscribe[M any, P msgs.Pointer[M]](n *Node, topic string, qos QoS, callbac
 	})
 }
 
-func decode(m msgs.Message, data []byte) error {
-	if len(data) > MaxMessageBytes {
-		return fmt.Errorf("it has %d bytes, and the limit is %d", len(data), MaxMessageBytes)
+func decode(m msgs.Message, data []byte, limit int) error {
+	if len(data) > limit {
+		return fmt.Errorf("it has %d bytes, and the limit is %d", len(data), limit)
 	}
 	return m.DecodeCDR(data)
 }

@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Limits on a parameter file. Entries are counted with aliases expanded.
+// Limits on a parameter file. Entries and bytes are counted with aliases expanded.
 const (
 	MaxFileBytes = 1 << 20
 	maxDepth     = 32
@@ -82,9 +82,9 @@ func ParseValue(text string) any {
 }
 
 type parser struct {
-	file     string
-	settings []Setting
-	entries  int
+	file               string
+	settings           []Setting
+	entries, listBytes int
 }
 
 func (p *parser) errorf(at *yaml.Node, format string, args ...any) error {
@@ -187,6 +187,9 @@ func (p *parser) value(n *yaml.Node) (any, error) {
 			return nil, p.errorf(element, "a list may hold only numbers or text")
 		}
 		list[i] = element.Value
+		if p.listBytes += len(element.Value); p.listBytes > MaxFileBytes {
+			return nil, p.errorf(n, "a parameter file's lists may hold at most %d bytes", MaxFileBytes)
+		}
 	}
 	return list, p.count(n, len(list))
 }

@@ -63,10 +63,21 @@ func TestWildcardsStandForOnePartOrAnyNumber(t *testing.T) {
 func FuzzParameterFile(f *testing.F) {
 	f.Add(section("/**", "limits: &l {max_speed_mps: 12}", "units: !!python/tuple [1, 2]", "<<: *l", "rules_file: |", "  text"))
 	f.Add("a:\n  b:\n    ros__parameters:\n---\n")
+	specs := Describe(planner{})
 	f.Fuzz(func(t *testing.T, text string) {
 		ParseValue(text)
-		if p, _, err := read(t, nil, text); err == nil && (p.Limits.Validate() != nil || p.Limits.MinMps < 0.1 || !(p.Limits.MaxMps <= 50)) {
-			t.Errorf("accepted %+v", p)
+		settings := map[string]any{}
+		if (&fileFormat{node: "/heli/planner"}).Decode([]byte(text), settings) != nil {
+			return
+		}
+		for name, setting := range settings {
+			nearest(name, Names(specs))
+			for _, spec := range specs {
+				value, err := spec.convert(setting.(Setting).Value)
+				if err == nil && value.CanFloat() && !(value.Float() >= spec.Range[0] && value.Float() <= spec.Range[1]) {
+					t.Errorf("%s accepted %v", spec.Name, value)
+				}
+			}
 		}
 	})
 }

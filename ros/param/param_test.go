@@ -136,7 +136,8 @@ func TestAMistakeIsNamedWithWhatIsAllowed(t *testing.T) {
 		"/**:\n\tros__parameters:\n":                         "p0.yaml: yaml: line 2",
 		strings.Repeat("#", MaxFileBytes+1):                  "at most 1048576 bytes",
 		strings.Repeat("{a: ", 40) + strings.Repeat("}", 40): "nest at most 32 deep",
-		"\n":            "the parameter file is empty",
+		"\n": "the parameter file is empty",
+		section("/**", "rules_file: &r "+strings.Repeat("x", 1<<19), "inputs: [*r, *r, *r]"): "lists may hold at most",
 		"a: &a {b: *a}": "nest at most 32 deep",
 		aliasBomb():     "at most 100000 entries",
 	} {
