@@ -61,6 +61,7 @@ func TestSteadySeriesRaiseUnderOneAlarmInTenThousand(t *testing.T) {
 		{"autocorrelation −0.5", correlated(random, -0.5)},
 		{"heavy tails", func() float64 { return random.NormFloat64() / random.NormFloat64() }},
 		{"skewed", random.ExpFloat64},
+		{"skewed and correlated", func() float64 { return math.Exp(slow()) }},
 		{"rounded", func() float64 { return math.Round(2 * slow()) }},
 		{"rare events", func() float64 { return after(random.IntN(20), 19) }},
 	}

@@ -16,6 +16,7 @@ type reference struct {
 	// quantum is the step in which the column is rounded. Spreading each
 	// value over it at random breaks the ties that would upset the ranks.
 	quantum float64
+	skew    skew
 	lags    []float64 // the predictor's coefficients, latest value first
 	errors  []float64 // sorted
 	// A step of one standard deviation of the column moves the first error,
@@ -26,51 +27,80 @@ type reference struct {
 const maxOrder = 8
 
 func (r *reference) fit(values, dither []float64) {
-	work := slices.Clone(values)
-	r.centre, r.quantum = median(work), 0
-	for i := 1; i < len(work); i++ {
-		if gap := work[i] - work[i-1]; gap > 0 && (r.quantum == 0 || gap < r.quantum) {
+	sorted := slices.Clone(values)
+	*r = reference{centre: median(sorted), firstGain: 1, laterGain: 1}
+	for i := 1; i < len(sorted); i++ {
+		if gap := sorted[i] - sorted[i-1]; gap > 0 && (r.quantum == 0 || gap < r.quantum) {
 			r.quantum = gap
 		}
 	}
-	r.lags, r.errors, r.firstGain, r.laterGain = nil, r.errors[:0], 1, 1
 	if r.quantum == 0 {
-		r.errors = append(r.errors, make([]float64, len(values))...)
+		r.errors = make([]float64, len(values))
 		return
 	}
+	bent := *r
+	bent.skew = fitSkew(sorted, r.quantum)
+	if r.fitLags(values, dither, sorted); bent.skew != (skew{}) {
+		if bent.fitLags(values, dither, sorted); bent.unevenness(values) < r.unevenness(values) {
+			*r = bent
+		}
+	}
+	slices.Sort(r.errors)
+}
+
+// fitLags leaves the errors in their order in time.
+func (r *reference) fitLags(values, dither, sorted []float64) {
 	// Outliers are pulled in before the fit, since a few would hide the
 	// autocorrelation. The reach is four standard deviations of a Gaussian.
-	reach := max(1.56*(work[len(work)*9/10]-work[len(work)/10]), r.quantum)
+	n := len(values)
+	reach := max(1.56*(r.skew.straighten(sorted[n*9/10]-r.centre)-r.skew.straighten(sorted[n/10]-r.centre)), r.quantum)
+	centred, work := make([]float64, n), make([]float64, n)
 	for i := range work {
-		work[i] = max(-1, min(r.centred(values, dither, i)/reach, 1))
+		centred[i] = r.centred(values, dither, i)
+		work[i] = max(-1, min(centred[i]/reach, 1))
 	}
 	floats.AddConst(-stat.Mean(work, nil), work)
 	var unexplained float64
 	r.lags, unexplained = burg(work)
 	r.firstGain = 1 / math.Sqrt(unexplained)
 	r.laterGain = r.firstGain * (1 - floats.Sum(r.lags))
-	for i := len(r.lags); i < len(values); i++ {
-		r.errors = append(r.errors, r.errorAt(values, dither, i))
+	order := len(r.lags)
+	r.errors = slices.Clone(centred[order:])
+	for k, coefficient := range r.lags {
+		floats.AddScaled(r.errors, -coefficient, centred[order-1-k:n-1-k])
 	}
-	slices.Sort(r.errors)
+}
+
+// unevenness is how far the errors after high values differ in spread from those
+// after low ones.
+func (r *reference) unevenness(values []float64) float64 {
+	var halves [2][]float64
+	for i, e := range r.errors {
+		half := &halves[0]
+		if values[len(r.lags)+i-1] > r.centre {
+			half = &halves[1]
+		}
+		*half = append(*half, e)
+	}
+	spread := func(errors []float64) float64 {
+		floats.AddConst(-stat.Mean(errors, nil), errors)
+		return floats.Norm(errors, 1) / float64(len(errors))
+	}
+	return math.Abs(math.Log(spread(halves[0]) / spread(halves[1])))
 }
 
 func (r *reference) centred(values, dither []float64, i int) float64 {
-	return values[i] - r.centre + r.quantum*dither[i]
-}
-
-func (r *reference) errorAt(values, dither []float64, i int) float64 {
-	e := r.centred(values, dither, i)
-	for k, coefficient := range r.lags {
-		e -= coefficient * r.centred(values, dither, i-1-k)
-	}
-	return e
+	return r.skew.straighten(values[i] - r.centre + r.quantum*dither[i])
 }
 
 // score is the normal score of the last value's error. It reports false for a
 // column that has been constant and still is.
 func (r *reference) score(values, dither []float64) (z float64, varied bool) {
-	e := r.errorAt(values, dither, len(values)-1)
+	last := len(values) - 1
+	e := r.centred(values, dither, last)
+	for k, coefficient := range r.lags {
+		e -= coefficient * r.centred(values, dither, last-1-k)
+	}
 	rank, _ := slices.BinarySearch(r.errors, e)
 	// A rank stands for the middle of its share of the distribution. The
 	// outermost shares have no far side, and most of a change lies deep in them.

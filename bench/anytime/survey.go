@@ -47,7 +47,7 @@ var surveyArms = []struct {
 	params map[string]any
 }{
 	{"with cases", nil},
-	{"with cases, second flight", nil},
+	{"second flight", nil},
 	{"without cases", map[string]any{"learning.cases": false}},
 	{"monitor off", map[string]any{"learning.cases": false, "learning.monitor": false}},
 	{"no learning", map[string]any{"learning.cases": false, "learning.effort": 0}},
