@@ -3,16 +3,14 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
+
+	"harrier/ros"
 )
 
 // Each command's file adds its constructor to one of these from init.
@@ -20,11 +18,7 @@ var commands, benchmarks []func() *cobra.Command
 
 // Main runs the command that the process's arguments name, and exits.
 func Main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A later signal ends a command that is slow to wind up. One that follows at
-	// once does not: ros2 launch repeats what the whole process group was sent.
-	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stop) })
-	if err := newRoot().ExecuteContext(ctx); err != nil {
+	if err := newRoot().ExecuteContext(ros.UntilInterrupt()); err != nil {
 		fmt.Fprintln(os.Stderr, "harrier:", err)
 		os.Exit(1)
 	}

@@ -6,23 +6,19 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"harrier/nodes"
+	"harrier/ros"
 	"harrier/ros/cyclone"
 )
 
 func main() {
 	// The control path makes no garbage, so a smaller heap costs it nothing.
 	debug.SetGCPercent(50)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	if err := nodes.Run(ctx, os.Args[1:], cyclone.Open, os.Stderr); err != nil {
+	if err := nodes.Run(ros.UntilInterrupt(), os.Args[1:], cyclone.Open, os.Stderr); err != nil {
 		fmt.Fprintln(os.Stderr, "harrier:", err)
 		os.Exit(1)
 	}
