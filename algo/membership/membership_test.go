@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"harrier/algo/fuzzy"
@@ -67,6 +68,17 @@ func TestTermsMoveToWhereTheRewardIs(t *testing.T) {
 	}
 	if !parse(t, learned.String()).Descends(base) || base.String() != parse(t, rules).String() {
 		t.Errorf("what is learned must be a rule file of the same form, and a copy:\n%v", learned)
+	}
+}
+
+func TestLowNeverComesToMeanHigh(t *testing.T) {
+	base := parse(t, strings.Replace(rules, "low sigmoid 0 -4", "low ramp 0.05 -0.05", 1))
+	start := knob{}
+	for _, by := range []float64{-0.5, -0.01, -0.01, -0.01, -0.2} {
+		start.turn(base, by)
+	}
+	if low := base.Inputs[0].Terms[0]; low.Grade(-1) != 1 || low.Points[0] == 0.05 {
+		t.Errorf("the ramp must narrow and no more: %+v", low)
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 // testRows is the length of the fresh series on which a default model is scored.
-const testRows = 5000
+const testRows = 20000
 
 // Forecasting measures what harrier train gives with its default settings.
 type Forecasting struct {

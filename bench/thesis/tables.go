@@ -50,26 +50,26 @@ func printedTables() []Table {
 		{"Table 1: the gate's inputs", []Row{
 			row("raw inputs", 0.98, 0.007, trial{rawInputGate, usualGamma, lowNoise}),
 			row("past errors", 0.67, 0.005, usualTrial),
-		}, "The experts' inputs hold the last state and reward, which hint at the context, so a gate on\n" +
-			"them does about as well as one network: better than printed."},
+		}, "Raw inputs do better than printed: they hold the last state and reward, which hint at the context.\n" +
+			"The printed 0.67 is from one training run, and single runs vary by about 0.1 either way."},
 		{"Table 2: the discount", []Row{
 			row("γ = 0.5", 0.73, 0.01, trial{gatedExperts, 0.5, lowNoise}),
 			row("γ = 0.7", 0.67, 0.005, usualTrial),
 			row("γ = 0.9", 0.82, 0.007, trial{gatedExperts, 0.9, lowNoise}),
-		}, "The thesis gate is fed errors that contain γ times the present target, so a larger γ leaks\n" +
-			"more, which offsets the longer horizon. A causal forecast only gets harder as γ grows."},
+		}, "The thesis gate is fed errors that contain γ times the present target, so a larger γ leaks more,\n" +
+			"which offsets the longer horizon. A causal forecast only gets harder as γ grows."},
 		{"Table 3: architectures, noise variance 0.05", []Row{
 			row("nonlinear gated experts", 0.67, 0.005, usualTrial),
 			row("linear gated experts", 0.74, 0.008, trial{linearGate, usualGamma, lowNoise}),
 			row("global model", 0.94, 0.01, trial{globalModel, usualGamma, lowNoise}),
-		}, "The global model does better than printed, and as well as scikit-learn's network below; the\n" +
+		}, "The global model does better than printed, and about as well as scikit-learn's network below; the\n" +
 			"thesis does not say enough to tell why. In the causal column, linear means linear experts."},
 		{"Table 4: architectures, noise variance 0.5", []Row{
 			row("nonlinear gated experts", 0.947, 0.002, trial{gatedExperts, usualGamma, highNoise}),
 			row("linear gated experts", 0.951, 0.003, trial{linearGate, usualGamma, highNoise}),
 			row("global model", 1.026, 0.005, trial{globalModel, usualGamma, highNoise}),
-		}, "At this noise little can be forecast. The gated models' lead is the leak: it goes with the\n" +
-			"causal gate. The global model is stopped at its best epoch here, and does not overfit."},
+		}, "The thesis gate's lead here is the leak; how large depends on a smoothing that the thesis does not\n" +
+			"give. The causal gate cannot find the contexts in 500 such rows, and so equals the global model."},
 	}
 }
 
