@@ -111,8 +111,6 @@
     hidden_units: 4
     # Reward plugin: coverage, or shannon over detector/probabilities. Takes text.
     reward: "coverage"
-    # Least detector/quality of a usable picture, where no quality node gives its verdict. Takes a number from 0 to 1.
-    usable_quality: 0.9
     # File that keeps what is learned from one flight to the next; empty for none. Takes text.
     model: ""
     # Seed of a new model's first weights. Takes a whole number from 0 to 2147483647.
@@ -128,6 +126,8 @@
     fixed.speed_mps: 8.0
     # Altitude of the fixed method. Takes a number from 1 to 500 m.
     fixed.altitude_m: 60.0
+    # Rules whose terms the membership method learns; with none, the built-in rules. Takes text.
+    membership.rules_file: ""
     # Longest smear that the reactive method allows, in smallest details. Takes a number from 0.01 to 10.
     reactive.smear: 0.95
     # Quality that the reactive method steers for. Takes a number from 0.05 to 0.999.
@@ -138,6 +138,31 @@
     rules_file: ""
     # Rules learned from the operator's, which run in their place. The anytime node sets it. Takes text.
     rules_text: ""
+
+/**/anytime:
+  ros__parameters:
+    # Optimiser plugin: samuel or cma-es. Takes text.
+    learning.optimiser: "samuel"
+    # Rule bases in a generation. Takes a whole number from 8 to 256.
+    learning.population: 16
+    # Share of the payoff by which a change, or a surprise, must move it to matter. Takes a number from 0 to 1.
+    learning.tolerance: 0.05
+    # Share of the payoff that learned rules give up for each unit of distance from the operator's. It keeps them from drifting where the model cannot tell. Takes a number from 0 to 10.
+    learning.caution: 0.03
+    # Episodes played in the model each second. With 0 it only monitors. Takes a whole number from 0 to 10000 1/s.
+    learning.effort: 20
+    # Watch for changes of context. Without it, learning stays in the first context. Takes true or false.
+    learning.monitor: true
+    # Change detector plugin: ranks, window or page-hinkley. Takes text.
+    learning.detector: "ranks"
+    # Remember the best rules for each context, and start from them when it comes again. Takes true or false.
+    learning.cases: true
+    # File that keeps the cases from one flight to the next; empty for none. Several aircraft may share it. Takes text.
+    learning.case_file: ""
+    # Exchange cases with other aircraft on topic /cases. Takes true or false.
+    learning.share: true
+    # Seed of the learner's random choices. Takes a whole number from 0 to 2147483647.
+    learning.seed: 1
 
 /**/guide:
   ros__parameters:
@@ -176,3 +201,26 @@
     cmd_vel.frame: "auto"
     # Top speed set in Nav2's controller. The nav2 adapter needs it. Takes a number from 0 to 50 m/s.
     nav2.max_speed_mps: 0.0
+
+/**/world:
+  ros__parameters:
+    # Simulator: embedded or gazebo. Takes text.
+    sim: "embedded"
+    # Scenario's name or file. Takes text.
+    scenario: "showers"
+    # Gazebo world. Takes text.
+    world: ""
+    # Mission file whose field replaces the scenario's. Takes text.
+    field_file: ""
+    # Folder of aerial photographs to fly over. Takes text.
+    ground: ""
+    # The nodes' parameter file, for its limits and camera. Takes text.
+    node_params: ""
+    # Open Gazebo's window. Takes true or false.
+    gui: false
+    # Seed of the ground, the markers and the noise. Takes a whole number from 0 to 2147483647.
+    seed: 1
+    # Simulated seconds to a real one, at most. Takes a number from 0.1 to 100.
+    rate: 3.0
+    # Folder for report.html. Takes text.
+    out: "out"
