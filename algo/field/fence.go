@@ -76,7 +76,7 @@ func (f Fence) ClearanceM(p orb.Point) float64 {
 func (f Fence) Clear(p, q orb.Point, marginM float64) bool {
 	reach := orb.Bound{Min: p, Max: p}.Extend(q).Pad(marginM)
 	for a, b := range f.Sides() {
-		if !reach.Intersects(orb.Bound{Min: a, Max: a}.Extend(b)) {
+		if apart(a, b, reach) {
 			continue
 		}
 		if crosses(p, q, a, b) || marginM*marginM > min(
@@ -86,6 +86,12 @@ func (f Fence) Clear(p, q orb.Point, marginM float64) bool {
 		}
 	}
 	return true
+}
+
+// apart reports whether the segment ab lies wholly to one side of a box.
+func apart(a, b orb.Point, box orb.Bound) bool {
+	return a[0] < box.Min[0] && b[0] < box.Min[0] || a[0] > box.Max[0] && b[0] > box.Max[0] ||
+		a[1] < box.Min[1] && b[1] < box.Min[1] || a[1] > box.Max[1] && b[1] > box.Max[1]
 }
 
 // ReachM is the distance from p to the first side of the fence in the given

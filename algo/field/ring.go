@@ -42,6 +42,25 @@ func Corridor(line orb.LineString, widthM float64) orb.MultiPolygon {
 	return parts
 }
 
+// Within cuts a convex ring down to the hull of its part inside another ring.
+func Within(convex, other orb.Ring) orb.Ring {
+	points := slices.Concat(
+		slices.DeleteFunc(convex.Clone(), func(p orb.Point) bool { return !planar.RingContains(other, p) }),
+		slices.DeleteFunc(other.Clone(), func(p orb.Point) bool { return !planar.RingContains(convex, p) }))
+	for a, b := range (Fence{Inclusions: []orb.Ring{convex}}).Sides() {
+		for c, d := range (Fence{Inclusions: []orb.Ring{other}}).Sides() {
+			if crosses(a, b, c, d) {
+				t := turn(c, d, a) / (turn(c, d, a) - turn(c, d, b))
+				points = append(points, orb.Point{a[0] + t*(b[0]-a[0]), a[1] + t*(b[1]-a[1])})
+			}
+		}
+	}
+	if len(points) == 0 {
+		return nil
+	}
+	return Hull(points)
+}
+
 // Rotate turns a point anticlockwise about the origin.
 func Rotate(p orb.Point, angle float64) orb.Point {
 	sin, cos := math.Sincos(angle)

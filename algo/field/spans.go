@@ -87,6 +87,11 @@ func Slice(area orb.MultiPolygon, x float64) Spans {
 		}
 		spans = append(spans, part...)
 	}
+	return Union(spans)
+}
+
+// Union orders and joins spans, in place.
+func Union(spans []Span) Spans {
 	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Lo, b.Lo) })
 	merged := spans[:0]
 	for _, span := range spans {

@@ -5,23 +5,24 @@ import (
 	"time"
 )
 
-var (
-	ceilRate  = 1.0
-	ceilAgeS  = 200.0
-	ceilTol   = 1.15
-	ceilAnt   = 1.0
-	ceilRatio = 1.4
-	ceilDoubt = 6.0
+const (
+	// markLife is long enough to fly a line there and back.
+	markLife = 200 * time.Second
+	// markSlack keeps a goal that merely wavers from being held down.
+	markSlack = 1.15
+	// A goal clearedRatio times the marks' for clearedS shows that the weather
+	// has lifted, and did not belong to the place.
+	clearedRatio, clearedS = 1.4, 6
 )
 
 // ceiling remembers, for each column, the altitude that was asked for when the
 // aircraft last passed. Fog that lies in one place is met again on the next
-// line, and a climb at its edge would have to be undone at a hover.
+// line, and arriving too high would mean descending at a hover.
 type ceiling struct {
 	marks  []mark
 	column int // where the aircraft is
-	// doubtS is how long the goal has been far above the marks.
-	doubtS float64
+	// aboveS is how long the goal has been far above the marks.
+	aboveS float64
 }
 
 type mark struct {
@@ -29,45 +30,44 @@ type mark struct {
 	at           time.Time
 }
 
-// heightM is the height to fly towards: the goal, less any climb that there
-// would be no time to undo.
-func (s *Survey) heightM(periodS float64) float64 {
-	c, m, grid := &s.ceiling, s.motion, s.Map()
-	goalM, now := s.goal.AltitudeM, s.state.Time
-	nearM := 2 * s.config.swath(s.state.HeightM).acrossM
-	valid := func(k mark) bool {
-		return now.Sub(k.at).Seconds() < ceilAgeS && math.Abs(k.y-m.position.Y) < nearM
-	}
-	here := min(len(c.marks)-1, max(0, grid.Column(m.position.X)))
-	if old := c.marks[here]; here != c.column && valid(old) && goalM > ceilRatio*old.altitudeM {
-		if c.doubtS += math.Abs(float64(here-c.column)) * grid.ColumnM / m.speedMps; c.doubtS > ceilDoubt {
+// beside reports whether a mark is recent, and from a neighbouring line.
+func (s *Survey) beside(k mark, w swath) bool {
+	return s.state.Time.Sub(k.at) < markLife && math.Abs(k.y-s.motion.position.Y) < 2*w.acrossM
+}
+
+// markGoal leaves the goal on the columns passed since the last step.
+func (s *Survey) markGoal(w swath) {
+	c, grid := &s.ceiling, s.Map()
+	here := min(len(c.marks)-1, max(0, grid.Column(s.motion.position.X)))
+	for ; c.column != here; c.column += max(-1, min(1, here-c.column)) {
+		if old := c.marks[c.column]; !s.beside(old, w) || s.goal.AltitudeM < clearedRatio*old.altitudeM {
+			c.aboveS = 0
+		} else if c.aboveS += grid.ColumnM / s.motion.speedMps; c.aboveS > clearedS {
 			clear(c.marks)
 		}
-	} else if here != c.column {
-		c.doubtS = 0
+		c.marks[c.column] = mark{s.goal.AltitudeM, s.motion.position.Y, s.state.Time}
 	}
-	for ; c.column != here; c.column += max(-1, min(1, here-c.column)) {
-		c.marks[c.column] = mark{goalM, m.position.Y, now}
+}
+
+// underCeiling is the goal's altitude, lowered to leave time to descend to the
+// marks along this line and back along the next. So it is never below an
+// altitude that the planner has asked for a line away.
+func (s *Survey) underCeiling() float64 {
+	const stride = 4 // columns
+	l, grid, limits := &s.line, s.Map(), &s.config.Limits
+	w, altitudeM := s.config.swath(s.state.HeightM), s.goal.AltitudeM
+	if s.markGoal(w); s.phase != Line && s.phase != Turn {
+		return altitudeM
 	}
-	if s.phase != Line && s.phase != Turn {
-		return goalM
-	}
-	// Along the line to its end, and back along the next.
-	l, capM := &s.line, goalM
-	const stride = 4
-	riseM := ceilRate * s.config.Limits.DescentMps * stride * grid.ColumnM / m.speedMps
-	at, step, allowM := l.index(here), stride, 0.0
-	for at >= 0 && allowM+s.config.Limits.MinAltitudeM < capM {
-		if k := c.marks[l.first+at*l.forward]; valid(k) {
-			capM = min(capM, ceilTol*k.altitudeM+allowM)
+	at, step := l.index(s.ceiling.column), stride
+	for descentM := 0.0; at >= 0 && limits.MinAltitudeM+descentM < altitudeM; at += step {
+		if k := s.ceiling.marks[l.first+at*l.forward]; s.beside(k, w) {
+			altitudeM = min(altitudeM, markSlack*k.altitudeM+descentM)
 		}
 		if at+step >= len(l.stations) {
 			step = -stride
 		}
-		at, allowM = at+step, allowM+riseM
+		descentM += limits.DescentMps * stride * grid.ColumnM / s.motion.speedMps
 	}
-	if ceilAnt == 0 {
-		capM = max(capM, min(goalM, s.state.HeightM))
-	}
-	return capM
+	return altitudeM
 }

@@ -15,10 +15,21 @@ import (
 type airspace struct {
 	fence   field.Fence
 	marginM float64
-	corners []r2.Vec // the points at which a path may bend round the fence
+	corners []corner
 	// The fence is at least freeM from checked, which saves looking at it.
 	checked r2.Vec
 	freeM   float64
+}
+
+// corner is a point at which a path may bend round the fence. The two sides
+// that meet there run towards it along in and out.
+type corner struct{ at, in, out r2.Vec }
+
+// grazed reports whether a leg passes round the corner rather than into it,
+// give or take the margin. No other leg is on a shortest path.
+func (c corner) grazed(leg r2.Vec, marginM float64) bool {
+	left, right := r2.Cross(leg, c.in), r2.Cross(leg, c.out)
+	return left*right >= 0 || min(math.Abs(left), math.Abs(right)) < 4*marginM
 }
 
 func newAirspace(fence field.Fence, marginM float64) *airspace {
@@ -29,9 +40,9 @@ func newAirspace(fence field.Fence, marginM float64) *airspace {
 			before, after := ring[(i+len(ring)-1)%len(ring)], ring[(i+1)%len(ring)]
 			in, out := r2.Unit(r2.Sub(vec(p), vec(before))), r2.Unit(r2.Sub(vec(p), vec(after)))
 			// Outside the bend, which is flyable only where the corner juts in.
-			corner := r2.Add(vec(p), r2.Scale(2*marginM, r2.Unit(r2.Add(in, out))))
-			if fence.Contains(point(corner)) && fence.ClearanceM(point(corner)) > marginM {
-				a.corners = append(a.corners, corner)
+			at := r2.Add(vec(p), r2.Scale(2*marginM, r2.Unit(r2.Add(in, out))))
+			if fence.Contains(point(at)) && fence.ClearanceM(point(at)) > marginM {
+				a.corners = append(a.corners, corner{at, in, out})
 			}
 		}
 	}
@@ -49,14 +60,14 @@ func (a *airspace) path(from, to r2.Vec) ([]r2.Vec, bool) {
 		return nil, true
 	}
 	type node struct {
-		at     r2.Vec
+		corner
 		costM  float64
 		before *node
 		closed bool
 	}
-	nodes := []node{{at: from}, {at: to, costM: math.Inf(1)}}
-	for _, corner := range a.corners {
-		nodes = append(nodes, node{at: corner, costM: math.Inf(1)})
+	nodes := []node{{corner: corner{at: from}}, {corner: corner{at: to}, costM: math.Inf(1)}}
+	for _, c := range a.corners {
+		nodes = append(nodes, node{corner: c, costM: math.Inf(1)})
 	}
 	for {
 		var best *node
@@ -80,7 +91,9 @@ func (a *airspace) path(from, to r2.Vec) ([]r2.Vec, bool) {
 		best.closed = true
 		for i := range nodes {
 			n := &nodes[i]
-			if cost := best.costM + distance(best.at, n.at); !n.closed && cost < n.costM && a.clear(best.at, n.at) {
+			leg := r2.Sub(n.at, best.at)
+			useful := best.grazed(leg, a.marginM) && n.grazed(leg, a.marginM)
+			if cost := best.costM + length(leg); useful && !n.closed && cost < n.costM && a.clear(best.at, n.at) {
 				n.costM, n.before = cost, best
 			}
 		}

@@ -31,10 +31,17 @@ func flyableColumns(m *coverage.Map, fence field.Fence, marginM float64) []field
 	return columns
 }
 
-// begin starts a round on the ground of m that can be flown over.
-func (f *frontier) begin(m *coverage.Map) {
+// begin starts a round on the ground of m that can be flown over. Ground
+// that cannot, but can be seen from the fence's margin, is moved in to it.
+func (f *frontier) begin(m *coverage.Map, w swath) {
+	const sureShare = 0.4 // of a swath, to one side of the aircraft
 	for i, spans := range m.Columns {
-		m.Columns[i] = spans.Clip(f.flyable[i])
+		for j, span := range spans {
+			if f.flyable[i].Within(span) == 0 {
+				spans[j] = field.Span{Lo: span.Lo - sureShare*w.acrossM, Hi: span.Hi + sureShare*w.acrossM}
+			}
+		}
+		m.Columns[i] = field.Union(spans).Clip(f.flyable[i])
 	}
 	f.todo, f.outline = m, m.Clone().Columns
 }

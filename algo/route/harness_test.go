@@ -97,12 +97,12 @@ func fly(f *field.Field, best sky, random *rand.Rand) flown {
 	return out
 }
 
-// photographed is the share of the field in the middle part of a usable picture.
-func (f flown) photographed(of *field.Field, part float64) float64 {
-	m := coverage.New(of.Area, 0.3, 1)
+// photographed is the share of an area in the middle part of a usable picture.
+func (f flown) photographed(area orb.MultiPolygon, part float64) float64 {
+	m := coverage.New(area, 0.3, 1)
 	for _, p := range f.pictures {
 		if p.Usable {
-			m.Add(config.footprint(p).Scaled(part, 1))
+			m.Add(config.footprint(p).Scaled(part, part))
 		}
 	}
 	return m.Covered()

@@ -26,7 +26,7 @@ func (s *Survey) Step(state flight.State, goal flight.Setting, period time.Durat
 	if s.phase < Returning {
 		s.passUnseen()
 		s.review()
-		s.goal.AltitudeM = s.heightM(period.Seconds())
+		s.goal.AltitudeM = s.underCeiling()
 	}
 	var wanted r2.Vec
 	switch s.phase {

@@ -81,6 +81,10 @@ type Survey struct {
 	corners []r2.Vec
 	home    r2.Vec
 	homeSet bool
+	wayHome struct {
+		from    r2.Vec
+		lengthM float64
+	}
 	// interrupted says that the line, or the way home, must be chosen afresh.
 	interrupted bool
 	// todoM2 is the ground that was left in this round when the line was chosen.
@@ -117,10 +121,15 @@ func (s *Survey) Map() *coverage.Map { return s.album.left }
 // Phase is what the aircraft is doing.
 func (s *Survey) Phase() Phase { return s.phase }
 
-// HomewardM is the length of the way home, which is where the first step was.
+// HomewardM is at least the length of the way home, which is where the first step was.
 func (s *Survey) HomewardM() float64 {
-	corners, _ := s.air.path(s.motion.position, s.home)
-	return pathM(s.motion.position, corners, s.home)
+	const staleM = 100
+	here, way := s.motion.position, &s.wayHome
+	if way.lengthM == 0 || distance(here, way.from) > staleM {
+		corners, _ := s.air.path(here, s.home)
+		way.from, way.lengthM = here, pathM(here, corners, s.home)
+	}
+	return distance(here, way.from) + way.lengthM
 }
 
 func pathM(from r2.Vec, corners []r2.Vec, to r2.Vec) float64 {
@@ -154,7 +163,7 @@ func (s *Survey) choose() {
 			s.Return()
 			return
 		}
-		s.frontier.begin(worthFlying(s.Map(), s.config.Tuning.GapTolerance))
+		s.frontier.begin(worthFlying(s.Map(), s.config.Tuning.GapTolerance), s.config.swath(s.plannedHeightM()))
 	}
 }
 

@@ -1,6 +1,7 @@
 package mission
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -73,8 +74,25 @@ func (d *drawing) place(origin *field.Origin) (*field.Field, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(d.area) == 0 {
+		err = d.keepInside(f)
+	}
 	f.Origin = origin
-	return f, nil
+	return f, err
+}
+
+// keepInside cuts an area that was only inferred down to the fence.
+func (d *drawing) keepInside(f *field.Field) error {
+	outline, wholeM2 := &f.Area[0][0], f.AreaM2()
+	for _, inclusion := range f.Fence.Inclusions {
+		if *outline = field.Within(*outline, inclusion); len(*outline) < 4 {
+			return errors.New("its waypoints lie outside its fence")
+		}
+	}
+	if cut := 1 - f.AreaM2()/wholeM2; cut > 0.005 {
+		d.note("%.0f%% of that hull lies outside the fence, and is left out", 100*cut)
+	}
+	return nil
 }
 
 func (d *drawing) fence(origin *field.Origin) (field.Fence, error) {

@@ -134,6 +134,11 @@ func TestACorridorIsItsLengthByItsWidth(t *testing.T) {
 	expectArea(t, m, 20*(788.47+1111.32), 0.003)
 }
 
+func TestWaypointsOutsideTheFenceAreNotSurveyed(t *testing.T) {
+	west := []string{"5001 4 44.9 6.9", "5001 4 44.9 7.001", "5001 4 45.1 7.001", "5001 4 45.1 6.9"}
+	expectArea(t, read(t, waypoints(append(west, grid...)...)), sampleM2/2, 1e-3)
+}
+
 func TestAFieldMayCrossThe180thMeridian(t *testing.T) {
 	expectArea(t, read(t, "45 179.999\n45 -179.999\n45.001 -179.999\n45.001 179.999\n"), sampleM2, 1e-4)
 }

@@ -69,6 +69,7 @@ type guide struct {
 	photos    *ros.Publisher[msgs.Photo]
 	statuses  *ros.Publisher[msgs.SurveyStatus]
 	setpoint  msgs.TwistStamped
+	photo     msgs.Photo
 	status    msgs.SurveyStatus
 }
 

@@ -42,11 +42,12 @@ func (g *guide) onQuality(m *msgs.CameraQuality) {
 }
 
 func (g *guide) publishPhoto(p route.Picture, kept bool) {
-	g.photos.Publish(&msgs.Photo{
+	g.photo = msgs.Photo{
 		Header:   msgs.NewHeader(p.Time, g.craft.Frame()),
 		Position: msgs.Point{X: p.Position[0], Y: p.Position[1], Z: p.AltitudeM},
 		Yaw:      float32(p.Yaw), HeightM: float32(p.HeightM), Quality: float32(p.Quality), Kept: kept,
-	})
+	}
+	g.photos.Publish(&g.photo)
 }
 
 func (g *guide) onBattery(m *msgs.BatteryState) {
