@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"harrier/algo/field"
@@ -82,6 +83,8 @@ type Survey struct {
 	// stated is what the operator would tell the nodes, and params the same by name.
 	stated statement
 	params map[string]any
+	// fieldFacts name a mission file, and say what was assumed in reading it.
+	fieldFacts []logbook.Fact
 }
 
 type statement struct {
@@ -148,6 +151,7 @@ func (s *Survey) field() (*field.Field, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.fieldFacts = []logbook.Fact{{Name: "Field", Value: strings.Join(append([]string{filepath.Base(path)}, m.Notes...), "; ")}}
 	m.Settings.Apply(&s.stated.Camera, &s.stated.Limits)
 	if *source = (mission.Source{File: path}); m.Field.Origin != nil {
 		source.LatitudeDeg, source.LongitudeDeg = m.Field.Origin.LatitudeDeg, m.Field.Origin.LongitudeDeg
@@ -172,10 +176,10 @@ func (s *Survey) facts(policy string) []logbook.Fact {
 	if o.Sim == Gazebo {
 		world = cmp.Or(o.World, gazebo.Worlds()[0])
 	}
-	return []logbook.Fact{
+	return append([]logbook.Fact{
 		{Name: "Policy", Value: policy}, {Name: "Simulator", Value: o.Sim},
 		{Name: "Ground", Value: cmp.Or(o.Ground, world)}, {Name: "Seed", Value: fmt.Sprint(o.Seed)},
-	}
+	}, s.fieldFacts...)
 }
 
 // Grounds and tables take a while to make, and are shared by all the surveys of a process.

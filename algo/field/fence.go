@@ -10,7 +10,7 @@ import (
 
 // Fence is where the aircraft may fly: inside every inclusion and outside
 // every exclusion. Its rings are closed. The zero Fence allows everywhere.
-// Its methods, but for Slice, allocate nothing.
+// Its methods, but for Slice and Refuge, allocate nothing.
 type Fence struct{ Inclusions, Exclusions []orb.Ring }
 
 // Sides yields the two ends of each of the fence's sides.
@@ -69,6 +69,21 @@ func (f Fence) ClearanceM(p orb.Point) float64 {
 		return distance
 	}
 	return -distance
+}
+
+// Refuge is the first of some points that is clearM inside the fence or, with
+// none, a place that is, near one of them.
+func (f Fence) Refuge(clearM float64, points ...orb.Point) orb.Point {
+	for reach := 0.0; reach < MaxExtentM; reach = 2*reach + clearM {
+		for _, centre := range points {
+			for _, p := range Circle(centre, reach, 16) {
+				if f.ClearanceM(p) >= clearM {
+					return p
+				}
+			}
+		}
+	}
+	return points[0]
 }
 
 // Clear reports whether the straight flight from p to q crosses no side of

@@ -111,14 +111,5 @@ func (f *Field) Start() orb.Point {
 	const clearM = 1
 	corners := slices.Clone(f.Hull())
 	slices.SortStableFunc(corners, func(a, b orb.Point) int { return int(math.Round(a[0] + a[1] - b[0] - b[1])) })
-	for reach := 0.0; reach < MaxExtentM; reach = 2*reach + clearM {
-		for _, corner := range corners {
-			for _, p := range Circle(corner, reach, 16) {
-				if f.Fence.ClearanceM(p) >= clearM {
-					return p
-				}
-			}
-		}
-	}
-	return corners[0]
+	return f.Fence.Refuge(clearM, corners...)
 }

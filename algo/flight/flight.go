@@ -66,3 +66,9 @@ func (c Camera) FootprintM(heightM float64) (across, along float64) {
 	r := c.ResolutionM(heightM)
 	return r * float64(c.WidthPx), r * float64(c.HeightPx)
 }
+
+// OverlapSpeedMps is the fastest speed that keeps a forward overlap at a height.
+func (c Camera) OverlapSpeedMps(heightM, overlap float64) float64 {
+	_, along := c.FootprintM(heightM)
+	return along * (1 - overlap) / c.PeriodS
+}

@@ -66,8 +66,7 @@ func (c *Config) Band() (lowestM, highestM float64) {
 
 // overlapSpeedMps is the fastest speed that keeps the forward overlap.
 func (c *Config) overlapSpeedMps(heightM float64) float64 {
-	_, along := c.Camera.FootprintM(heightM)
-	return along * (1 - c.Limits.ForwardOverlap) / c.Camera.PeriodS
+	return c.Camera.OverlapSpeedMps(heightM, c.Limits.ForwardOverlap)
 }
 
 // Validate reports settings that contradict one another. Its comparisons are

@@ -3,6 +3,8 @@ package route
 import (
 	"math"
 	"time"
+
+	"gonum.org/v1/gonum/spatial/r2"
 )
 
 const (
@@ -35,10 +37,14 @@ func (s *Survey) beside(k mark, w swath) bool {
 	return s.state.Time.Sub(k.at) < markLife && math.Abs(k.y-s.motion.position.Y) < 2*w.acrossM
 }
 
+func (s *Survey) columnAt(p r2.Vec) int {
+	return min(len(s.ceiling.marks)-1, max(0, s.Map().Column(p.X)))
+}
+
 // markGoal leaves the goal on the columns passed since the last step.
 func (s *Survey) markGoal(w swath) {
 	c, grid := &s.ceiling, s.Map()
-	here := min(len(c.marks)-1, max(0, grid.Column(s.motion.position.X)))
+	here := s.columnAt(s.motion.position)
 	for ; c.column != here; c.column += max(-1, min(1, here-c.column)) {
 		if old := c.marks[c.column]; !s.beside(old, w) || s.goal.AltitudeM < clearedRatio*old.altitudeM {
 			c.aboveS = 0

@@ -56,6 +56,8 @@ func (a *airspace) clear(from, to r2.Vec) bool {
 // path is the corners of the shortest way between two points, by A* over the
 // corners that can see one another. It is false when the fence leaves no way.
 func (a *airspace) path(from, to r2.Vec) ([]r2.Vec, bool) {
+	// From on the fence or beyond it, no way would be clear.
+	from = vec(a.fence.Refuge(a.marginM/5, point(from)))
 	if a.clear(from, to) {
 		return nil, true
 	}

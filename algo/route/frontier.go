@@ -143,7 +143,7 @@ func (f *frontier) through(s seed, side float64, w swath, turnM float64) line {
 // ground but keeps straight along the outline, and carries on over a stretch
 // with nothing to do when that is quicker than turning.
 func (f *frontier) trace(s seed, forward int, side float64, w swath, turnM float64) line {
-	l := line{first: s.column, forward: forward, side: side, seed: s}
+	l := line{first: s.column, forward: forward, side: side}
 	rise := maxSlope * f.todo.ColumnM
 	here := station{floorM: s.span.Lo, edge: beginsAt(f.whole[s.column], side, s.span.Lo)}
 	reached := here.base(w) // as far down as the slope has let the aircraft follow
@@ -158,7 +158,7 @@ func (f *frontier) trace(s seed, forward int, side float64, w swath, turnM float
 		case outline || cutting && span.Lo < base:
 			here.work = span
 			l.cuts = l.cuts || span.Lo < here.floorM-w.sideM
-		case reached-span.Lo > dropK*max(w.acrossM, turnM):
+		case reached-span.Lo > cliffShare*max(w.acrossM, turnM):
 			// A cliff: go back to its top and keep straight on.
 			here, here.work, cutting, l.cuts = l.stations[crest], span, true, true
 			for j := crest; j < len(l.stations); j++ {
@@ -188,7 +188,7 @@ func (f *frontier) trace(s seed, forward int, side float64, w swath, turnM float
 		l.stations = append(l.stations, here)
 		if here.work.Length() > 0 {
 			worked = len(l.stations)
-		} else if float64(len(l.stations)-worked)*f.todo.ColumnM > skipK*turnM {
+		} else if float64(len(l.stations)-worked)*f.todo.ColumnM > idleTurns*turnM {
 			break
 		}
 	}

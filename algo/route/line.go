@@ -10,21 +10,25 @@ import (
 	"harrier/algo/field"
 )
 
-var (
+// The shape of lines. These were tuned on the helicopter under its guard, over
+// fields and weather of several kinds; flight time is flat near each value.
+const (
 	// maxSlope is the steepest that a line leans to follow the frontier.
 	maxSlope = 0.6
 	// stepShare is the highest step in the frontier, in swaths, that a line
 	// climbs. At a higher one it ends, so that the low ground catches up.
 	stepShare = 0.55
+	// cliffShare is how far, in swaths or turns, the frontier may fall away
+	// below a line before the line gives up following it.
+	cliffShare = 0.6
+	// idleTurns is the longest stretch with nothing to do, in radii of a turn,
+	// over which a line carries on.
+	idleTurns = 1.5
+	// entrySlope is the steepest dive that a line may begin with.
+	entrySlope = 0.15
 	// spareShare of each swath is given up, so that small errors of steering
 	// leave the overlap whole.
 	spareShare = 0.005
-	dropK      = 0.6
-	skipK      = 1.5
-	entrySlope = 0.15
-	endK       = 0.5
-	followK    = 0.8
-	slackK     = 0.02
 )
 
 // swath is what one picture counts for: its central part, and the margins
@@ -42,7 +46,6 @@ type line struct {
 	openStart, openEnd bool
 	// cuts says that the line passes over ground that will need lines of its own.
 	cuts bool
-	seed seed
 }
 
 // station is a line at one column. Its y values are multiplied by the line's

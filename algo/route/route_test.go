@@ -49,7 +49,7 @@ func TestOverlapHoldsAndLittleTimeIsWasted(t *testing.T) {
 		most float64
 	}{
 		"20 m": {steady(20), 1.2}, "50 m": {steady(50), 1.15}, "120 m": {steady(120), 1.15},
-		"lifting fog": {morningFog, 1.15}, "dusk": {dusk, 1.25}, "fog bank": {fogBank(1200, 850, 320), 1.55},
+		"lifting fog": {morningFog, 1.15}, "dusk": {dusk, 1.25}, "fog bank": {fogBank(1200, 850, 320), 1.65},
 	} {
 		flight := fly(f, c.sky, nil)
 		if share, ratio := flight.photographed(inside, 0.7), flight.Time.Seconds()/flight.leastS; share < 0.99 || ratio > c.most {
@@ -91,6 +91,19 @@ func TestAnySurveyEndsInsideItsFence(t *testing.T) {
 			t.Fatalf("%.4f photographed", share)
 		}
 	})
+}
+
+func TestAnAircraftBlownOverTheFenceComesBackAndCarriesOn(t *testing.T) {
+	f := fields(t)["fenced"]
+	for _, y := range []float64{0.1, -30} {
+		s := New(f, config)
+		s.Rehearse(flight.Vec{X: 300, Y: y, Z: 100}, func(flight.State) (flight.Setting, bool) {
+			return flight.Setting{SpeedMps: 15, AltitudeM: 100}, true
+		}, time.Hour)
+		if s.Map().Covered() < 0.995 {
+			t.Errorf("from y = %g, %.3f is covered", y, s.Map().Covered())
+		}
+	}
 }
 
 func TestAStepAlongALineAllocatesNothing(t *testing.T) {

@@ -11,6 +11,8 @@ const (
 	settleS = 1.5
 	// planShare of the acceleration is planned for; the rest corrects errors.
 	planShare = 0.95
+	// swerveShare of it is counted on for following the frontier.
+	swerveShare = 0.8
 )
 
 // motion is a point that changes its velocity at a bounded rate. The laws in
@@ -75,7 +77,7 @@ func (m motion) join(entry r2.Vec, ahead, slackS float64) (acceleration r2.Vec, 
 func (m motion) sidewaysMps(roomM, timeS float64) float64 {
 	timeS = max(timeS, settleS)
 	turning := timeS - settleS
-	return (roomM + followK*m.accelerationMps2*turning*turning/2) / timeS
+	return (roomM + swerveShare*m.accelerationMps2*turning*turning/2) / timeS
 }
 
 // joinM is the distance from a line's entry at which joining it begins.

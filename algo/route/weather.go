@@ -26,7 +26,8 @@ func (w *weather) count(p Picture) {
 
 func (w *weather) waiting() bool { return !w.waitSince.IsZero() }
 
-var blindK = 0.6
+// waitTurns is the length of a gap, in radii of a turn, that is worth a wait.
+const waitTurns = 0.6
 
 // review starts and ends waits. Flying on while too high to see would leave a
 // long gap, so the aircraft goes back to where the pictures failed and waits
@@ -57,7 +58,7 @@ func (s *Survey) review() {
 	}
 	size := s.config.swath(s.state.HeightM)
 	gapM := (float64(s.album.blind)*periodS+descentS)*s.motion.speedMps - size.alongM - 2*size.frontM
-	if gapM < blindK*s.motion.turnM() {
+	if gapM < waitTurns*s.motion.turnM() {
 		return
 	}
 	if distance(w.waitPlace, s.motion.position) > s.motion.joinM()+size.alongM {

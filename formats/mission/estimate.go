@@ -41,7 +41,7 @@ type Estimate struct {
 // Estimate rehearses the mission with the guide's own steering.
 func (m *Mission) Estimate(c route.Config, setting flight.Setting) Estimate {
 	across, along := c.Camera.FootprintM(setting.AltitudeM)
-	setting.SpeedMps = min(setting.SpeedMps, c.OverlapSpeedMps(setting.AltitudeM))
+	setting.SpeedMps = min(setting.SpeedMps, c.Camera.OverlapSpeedMps(setting.AltitudeM, c.Limits.ForwardOverlap))
 	survey, start := route.New(m.Field, c), m.Field.Start()
 	flown := survey.Rehearse(flight.Vec{X: start[0], Y: start[1], Z: setting.AltitudeM},
 		func(flight.State) (flight.Setting, bool) { return setting, true }, longestEstimate)

@@ -47,6 +47,7 @@ type guide struct {
 
 	goal              flight.Setting
 	goalAt, pictureAt time.Time
+	pictureStamp      msgs.Time
 	battery           route.Battery
 	// flown is the time since take-off. It is a sum of steps, so that a clock
 	// that jumps neither ends a survey nor prolongs it.

@@ -21,10 +21,11 @@ func (g *guide) onGoal(m *msgs.Goal) {
 }
 
 func (g *guide) onQuality(m *msgs.CameraQuality) {
-	if !(m.Quality >= 0 && m.Quality <= 1) {
+	stuck := m.Header.Stamp == g.pictureStamp && m.Header.Stamp != msgs.Time{}
+	if stuck || !(m.Quality >= 0 && m.Quality <= 1) {
 		return
 	}
-	g.pictureAt = g.node.Now()
+	g.pictureAt, g.pictureStamp = g.node.Now(), m.Header.Stamp
 	s, placed := g.craft.At(m.Header.Stamp)
 	p := route.Picture{
 		Time: m.Header.Stamp.Time(), Position: orb.Point{s.Position.X, s.Position.Y},
