@@ -14,7 +14,7 @@ func (f *Frame) Middle(width, height int) *image.Gray {
 	for y := range height {
 		f.row((f.width-width)/2, (f.height-height)/2+y, line)
 		for x, light := range line {
-			crop.Pix[y*crop.Stride+x] = uint8(255*srgb.Encode(float64(light)) + 0.5)
+			crop.Pix[y*crop.Stride+x] = srgb.Encode8(light)
 		}
 	}
 	return crop

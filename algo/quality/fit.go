@@ -29,7 +29,7 @@ type fitter struct {
 	// The observations, by cell. A precision of zero leaves the cell out.
 	logPower, precision [maxCells]float64
 	mostLogNoise        float64
-	// narrow is whether only the low frequencies are observed.
+	// narrow is whether faint detail is observed only at low frequencies.
 	narrow bool
 	peaks  peaks
 
@@ -80,14 +80,16 @@ func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 	}
 }
 
-// observe takes the spectrum up to a frequency, and returns a first guess.
+// observe takes the spectrum up to a frequency, and what is bold beyond it,
+// and returns a first guess.
 func (f *fitter) observe(s *spectrum, band float64) model {
 	const groundScatter = 0.15 // of real ground about the model, in log power
+	const bold = 0.05          // detail, over the brightness, that JPEG keeps at any frequency
 	f.narrow = band < 1
 	var low, lowCells, high, highCells float64
 	for k := range cells {
 		c := &cells[k]
-		if c.f2 > band*band || s.coloured(k) {
+		if c.f2 > band*band && s.power[k] < bold*bold*s.mean*s.mean || s.coloured(k) {
 			f.precision[k] = 0
 			continue
 		}

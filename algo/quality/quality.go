@@ -154,8 +154,13 @@ func (s *Spectral) smear() Estimate {
 	// Error in any direction lengthens a vector, so take that share off.
 	// Real ground strays from the model in many cells alike, which the fit
 	// takes for evidence: its errors are nearly twice what it believes. No number
-	// of tiles tells a smear of a pixel from the ground's own grain.
-	return root(math.Sqrt(max(0, length2*length2-across)), 3*along+1)
+	// of tiles tells a smear of a pixel, or of two after JPEG, from
+	// the ground's own grain.
+	grain2 := 1.0
+	if s.fitter.narrow {
+		grain2 = 4
+	}
+	return root(math.Sqrt(max(0, length2*length2-across)), 3*along+grain2*grain2)
 }
 
 // root is the estimate of a length from that of its square.

@@ -10,6 +10,7 @@ import (
 type Result struct {
 	Accuracy Accuracy `json:"accuracy"`
 	Speed    []Timing `json:"speed"`
+	Replay   []Replay `json:"replay"`
 }
 
 // Print writes the result as tables.
@@ -27,6 +28,11 @@ func (r Result) Print(out io.Writer) error {
 	for _, t := range r.Speed {
 		fmt.Fprintf(w, "%d×%d\t%.2f\t%.2f\t%.2f\t%.1f×\t%.2f\t%.1f×\n", t.Width, t.Height, t.MeasureMs, t.PreviewMs,
 			t.OpenCVMs, t.OpenCVMs/t.MeasureMs, t.OpenCVTunedMs, t.OpenCVTunedMs/t.MeasureMs)
+	}
+	fmt.Fprintln(w, "\nReplay of a bag with odometry at 50 Hz and a picture each second, report included")
+	fmt.Fprintln(w, "pictures\tbag\treal time")
+	for _, replay := range r.Replay {
+		fmt.Fprintf(w, "%s\t%.0f MB\t%.0f×\n", replay.Pictures, replay.BagMB, replay.RealTime)
 	}
 	return w.Flush()
 }

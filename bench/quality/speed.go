@@ -6,6 +6,7 @@ import (
 	_ "embed" // for the peer's script
 	"fmt"
 	"image"
+	"image/draw"
 	"math/rand/v2"
 	"os/exec"
 	"slices"
@@ -36,18 +37,13 @@ type Timing struct {
 // photograph below dir. The frames are smeared by 4 px, which takes the fit's
 // longest path.
 func Time(ctx context.Context, dir string, repeats int) ([]Timing, error) {
-	files, err := picture.FilesIn(dir)
+	spoilt, err := samplePicture(dir, 1)
 	if err != nil {
 		return nil, err
 	}
-	ground, err := readScene(files[0])
-	if err != nil {
-		return nil, err
-	}
-	spoilt := ground.photograph(weather{smearPx: 4, smearRad: 1, transmission: 0.7, gain: 2, opticsSigmaPx: 0.7}, rand.New(rand.NewPCG(1, 1)))
 	var timings []Timing
 	for _, t := range []Timing{{Width: 640, Height: 480}, {Width: 1920, Height: 1080}, {Width: 5472, Height: 3648}} {
-		data := tiled(spoilt, t.Width, t.Height)
+		data := rgb8(tiled(spoilt, t.Width, t.Height))
 		frame, err := quality.NewFrame("rgb8", t.Width, t.Height, 3*t.Width, false, data)
 		if err != nil {
 			return nil, err
@@ -64,6 +60,19 @@ func Time(ctx context.Context, dir string, repeats int) ([]Timing, error) {
 	return timings, nil
 }
 
+// samplePicture spoils the first photograph below dir.
+func samplePicture(dir string, seed uint64) (*image.RGBA, error) {
+	files, err := picture.FilesIn(dir)
+	if err != nil {
+		return nil, err
+	}
+	ground, err := readScene(files[0])
+	if err != nil {
+		return nil, err
+	}
+	return ground.photograph(weather{smearPx: 4, smearRad: 1, transmission: 0.7, gain: 2, opticsSigmaPx: 0.7}, rand.New(rand.NewPCG(seed, 1))), nil
+}
+
 func (t *Timing) timeOpenCV(ctx context.Context, data []byte, repeats int) error {
 	peer := exec.CommandContext(ctx, "/usr/bin/python3", "-c", openCVScript, strconv.Itoa(t.Width), strconv.Itoa(t.Height), strconv.Itoa(repeats))
 	var complaint strings.Builder
@@ -76,13 +85,21 @@ func (t *Timing) timeOpenCV(ctx context.Context, data []byte, repeats int) error
 	return err
 }
 
-// tiled repeats a picture over an rgb8 frame.
-func tiled(p *image.RGBA, width, height int) []byte {
-	data := make([]byte, 0, 3*width*height)
-	for y := range height {
-		for x := range width {
-			data = append(data, p.Pix[p.PixOffset(x%p.Rect.Dx(), y%p.Rect.Dy()):][:3]...)
+// tiled repeats a picture over a frame.
+func tiled(p *image.RGBA, width, height int) *image.RGBA {
+	frame := image.NewRGBA(image.Rect(0, 0, width, height))
+	for y := 0; y < height; y += p.Rect.Dy() {
+		for x := 0; x < width; x += p.Rect.Dx() {
+			draw.Draw(frame, p.Rect.Add(image.Pt(x, y)), p, image.Point{}, draw.Src)
 		}
+	}
+	return frame
+}
+
+func rgb8(p *image.RGBA) []byte {
+	data := make([]byte, 0, len(p.Pix)/4*3)
+	for pixel := range slices.Chunk(p.Pix, 4) {
+		data = append(data, pixel[:3]...)
 	}
 	return data
 }

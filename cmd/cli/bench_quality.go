@@ -13,7 +13,7 @@ func init() { benchmarks = append(benchmarks, newBenchQuality) }
 func newBenchQuality() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "quality",
-		Short: "Rank spoilt photographs, and time the measure beside OpenCV",
+		Short: "Rank spoilt photographs, and time the measure beside OpenCV, and replay",
 		Args:  cobra.NoArgs,
 	}
 	ground := cmd.Flags().String("ground", "../shared/data/aerial", "folder of sharp, clear photographs, with a subfolder for each site")
@@ -26,6 +26,9 @@ func newBenchQuality() *cobra.Command {
 		}
 		var result quality.Result
 		if result.Speed, err = quality.Time(cmd.Context(), *ground, *repeats); err != nil {
+			return err
+		}
+		if result.Replay, err = quality.TimeReplay(cmd.Context(), *ground); err != nil {
 			return err
 		}
 		if result.Accuracy, err = quality.Rank(cmd.Context(), *ground, *repeats, *seed); err != nil {

@@ -107,7 +107,7 @@ func (q *node) take(header msgs.Header, leastNoise float64, decode func() (measu
 	}
 	f.picture.Reading = scaled(q.measure.Measure(&frame, hints), scale)
 	if r := &f.picture.Reading; !r.Blank {
-		r.Noise = max(r.Noise, leastNoise)
+		r.Noise = max(r.Noise, leastNoise, q.params.LeastNoise)
 	}
 	if q.params.WindowPx == 0 {
 		q.preview(&frame, header.Stamp)

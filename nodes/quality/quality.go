@@ -16,9 +16,10 @@ import (
 // Params are the node's parameters.
 type Params struct {
 	aircraft.SightParams
-	Source   string `param:"source" default:"auto" choices:"auto,pictures,detector" doc:"What judges a picture. auto takes the user's detector while it speaks, and otherwise the pixels."`
-	Measure  string `param:"measure" default:"spectral" readonly:"true" doc:"Quality measure plugin."`
-	WindowPx int    `param:"window_px" default:"0" range:"0,1024" unit:"px" readonly:"true" doc:"If not 0, each picture is a mosaic of full-resolution windows of this side, and camera/preview has the whole view."`
+	Source     string  `param:"source" default:"auto" choices:"auto,pictures,detector" doc:"What judges a picture. auto takes the user's detector while it speaks, and otherwise the pixels."`
+	Measure    string  `param:"measure" default:"spectral" readonly:"true" doc:"Quality measure plugin."`
+	LeastNoise float64 `param:"least_noise" default:"0" range:"0,1" doc:"Noise to assume at least, as a share of the brightness. Use 0.035, as is done for JPEG, for raw pictures that have been compressed on their way."`
+	WindowPx   int     `param:"window_px" default:"0" range:"0,1024" unit:"px" readonly:"true" doc:"If not 0, each picture is a mosaic of full-resolution windows of this side, and camera/preview has the whole view."`
 }
 
 type node struct {

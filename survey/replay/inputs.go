@@ -82,8 +82,9 @@ type finder struct {
 	topics  map[string]string
 	missing []string
 	note    func(format string, args ...any)
-	// size is that of the pictures, or zero.
-	size image.Point
+	// size is that of the pictures, or zero. leastNoise is what their compression is worth.
+	size       image.Point
+	leastNoise float64
 }
 
 // find keeps the user's choices, and makes the rest.
@@ -191,7 +192,7 @@ func (f *finder) findPictures(ctx context.Context) error {
 		}
 		var fault error
 		err := firstFew(ctx, f.bag, c.topic, func(m bag.Message) bool {
-			f.size, fault = sizeOf(c.name, m.Data)
+			fault = f.look(c.name, m.Data)
 			return fault != nil
 		})
 		if err != nil {
@@ -212,27 +213,27 @@ func (f *finder) findPictures(ctx context.Context) error {
 	return nil
 }
 
-// sizeOf is the size of a picture that can be judged.
-func sizeOf(name string, data []byte) (size image.Point, err error) {
+// look takes the size of a picture, or says why it cannot be judged.
+func (f *finder) look(name string, data []byte) (err error) {
+	var size image.Point
+	var raw msgs.Image
+	var packed msgs.CompressedImage
 	if name == rawPictures {
-		var m msgs.Image
-		if err = m.DecodeCDR(data); err == nil {
-			size = image.Pt(int(m.Width), int(m.Height))
-			_, err = quality.NewFrame(m.Encoding, size.X, size.Y, int(m.Step), false, m.Data)
+		if err = raw.DecodeCDR(data); err == nil {
+			size = image.Pt(int(raw.Width), int(raw.Height))
+			_, err = quality.NewFrame(raw.Encoding, size.X, size.Y, int(raw.Step), false, raw.Data)
 		}
-	} else {
-		var m msgs.CompressedImage
-		if err = m.DecodeCDR(data); err == nil {
-			size, err = picture.Size(m.Data)
-		}
-	}
-	if err == nil && min(size.X, size.Y) < quality.MinSidePx {
-		err = fmt.Errorf("%d×%d pixels are too few to judge", size.X, size.Y)
+	} else if err = packed.DecodeCDR(data); err == nil {
+		size, err = picture.Size(packed.Data)
 	}
 	if err != nil {
-		return image.Point{}, err
+		return err
 	}
-	return size, nil
+	if min(size.X, size.Y) < quality.MinSidePx {
+		return fmt.Errorf("%d×%d pixels are too few to judge", size.X, size.Y)
+	}
+	f.size, f.leastNoise = size, picture.LeastNoise(packed.Data)
+	return nil
 }
 
 // firstFew shows a topic's first messages to more, for as long as it wants them.

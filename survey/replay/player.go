@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -36,17 +37,22 @@ func feed[M any, P msgs.Pointer[M]](p *player, topic string) feeder {
 	}
 }
 
-// thinned passes on one message of a faster stream in each period, as a survey
-// camera's trigger would.
-func thinned(to feeder, period time.Duration) feeder {
-	var last time.Time
-	return func(m bag.Message) error {
-		if m.Time.Sub(last).Abs() < period*8/10 {
-			return nil
+// connect makes the feeders, and returns the messages for them.
+func (p *player) connect(ctx context.Context, s *settings, period time.Duration) stream {
+	for _, name := range Inputs() {
+		if topic := s.topics[name]; topic != "" {
+			p.feeders[topic] = inputs[name].feed(p, name)
 		}
-		last = m.Time
-		return to(m)
 	}
+	messages := s.bag.Messages(ctx, slices.Sorted(maps.Keys(p.feeders))...)
+	if !s.exact() {
+		messages = thinned(messages, cmp.Or(s.topics[rawPictures], s.topics[packedPicture]), period)
+	}
+	if topic := s.topics[packedPicture]; topic != "" {
+		p.feeders[decodedTopic] = feed[msgs.Image](p, rawPictures)
+		messages = decodedAhead(messages, topic)
+	}
+	return messages
 }
 
 // longestPause is the most time that is played between two messages. The nodes
@@ -55,9 +61,9 @@ const longestPause = 200 * time.Second
 
 // play publishes each message when the graph's clock reaches its time.
 // Those of one moment arrive together, as they do from the simulator.
-func (p *player) play(ctx context.Context, b *bag.Bag) error {
-	reached, damaged := b.Start, map[string]bool{}
-	for m, err := range b.Messages(ctx, slices.Sorted(maps.Keys(p.feeders))...) {
+func (p *player) play(ctx context.Context, messages stream) error {
+	reached, damaged := p.graph.Now(), map[string]bool{}
+	for m, err := range messages {
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,6 @@ import (
 
 	"harrier/formats/bag"
 	"harrier/nodes"
-	"harrier/nodes/aircraft"
 	"harrier/ros"
 	"harrier/ros/lockstep"
 	"harrier/survey/logbook"
@@ -79,10 +78,9 @@ func (r *Result) advise(ctx context.Context, s *settings) (err error) {
 	}
 	graph := lockstep.New(s.bag.Start)
 	defer func() { err = errors.Join(err, graph.Close()) }()
-	_, exact := s.bag.Metadata[lockstepMark]
 	for _, n := range nodes.All {
 		// A flight without one of the nodes is repeated without it.
-		if slices.Contains(advisers, n.Name) && (!exact || s.recorded[n.Name] != nil || n.Name == "anytime" && s.stated(caseFileParameter)) {
+		if slices.Contains(advisers, n.Name) && (!s.exact() || s.recorded[n.Name] != nil || n.Name == "anytime" && s.stated(caseFileParameter)) {
 			if err := graph.Start(n.Name, s.options(n.Name), n.New); err != nil {
 				return fmt.Errorf("node %s: %w", n.Name, err)
 			}
@@ -91,32 +89,20 @@ func (r *Result) advise(ctx context.Context, s *settings) (err error) {
 	p := &player{graph: graph, feeders: map[string]feeder{}, note: r.note}
 	var book *logbook.Logbook
 	var heard *listener
+	var messages stream
 	err = graph.Start("replay", ros.Options{}, func(n *ros.Node) error {
 		p.node, book, heard = n, logbook.Open(n, &shared.Params, n.Now), listen(n, r)
-		p.connect(s, &shared.Params, exact)
 		heard.compareWith(s.finder, p)
+		messages = p.connect(ctx, s, time.Duration(shared.Camera.PeriodS*float64(time.Second)))
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if err := p.play(ctx, s.bag); err != nil {
+	if err := p.play(ctx, messages); err != nil {
 		return err
 	}
 	heard.close()
 	r.take(book.Close(), shared)
 	return nil
-}
-
-func (p *player) connect(s *settings, shared *aircraft.Params, exact bool) {
-	for _, name := range Inputs() {
-		topic := s.topics[name]
-		if topic == "" {
-			continue
-		}
-		p.feeders[topic] = inputs[name].feed(p, name)
-		if !exact && (name == rawPictures || name == packedPicture) {
-			p.feeders[topic] = thinned(p.feeders[topic], time.Duration(shared.Camera.PeriodS*float64(time.Second)))
-		}
-	}
 }

@@ -68,12 +68,22 @@ func (s *settings) options(node string) ros.Options {
 		}
 	}
 	maps.Copy(values, s.recorded[node])
+	// The quality node is not shown that the pictures were JPEG.
+	if was, _ := values["least_noise"].(float64); was < s.leastNoise {
+		values["least_noise"] = s.leastNoise
+	}
 	maps.DeleteFunc(values, func(name string, _ any) bool { return s.stated(name) })
 	maps.Copy(values, s.given)
 	return ros.Options{ParamFiles: s.files, Params: values, Known: nodes.Parameters()}
 }
 
 var sharedParameters = param.Describe(aircraft.SightParams{})
+
+// exact reports whether the recording is of a flight in lockstep.
+func (s *settings) exact() bool {
+	_, marked := s.bag.Metadata[lockstepMark]
+	return marked
+}
 
 // stated reports whether the user has set a parameter.
 func (s *settings) stated(name string) bool {
@@ -136,7 +146,7 @@ func (s *settings) readRecorded(ctx context.Context, scratch string) error {
 func (s *settings) restore(parameter string, was any, scratch string) (string, error) {
 	kept, ok := s.bag.Metadata[filePrefix+parameter]
 	if !ok {
-		if _, exact := s.bag.Metadata[lockstepMark]; !exact && was != "" && !s.stated(parameter) {
+		if !s.exact() && was != "" && !s.stated(parameter) {
 			s.note("the flight's %s is not in the bag, so the replay does without it", parameter)
 		}
 		return "", nil
