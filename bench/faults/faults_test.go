@@ -58,3 +58,26 @@ func TestEachCheckCanFail(t *testing.T) {
 		}
 	}
 }
+
+func TestTenTimesTheRateKeepsMemoryFlat(t *testing.T) {
+	e, err := Endure(t.Context(), 80*time.Second, true, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	first, last := e.Stretches[stretches/2], e.Stretches[stretches-1]
+	if last.HeapMB > first.HeapMB+1 || last.Goals < 99 || e.LimitViolations > 0 {
+		t.Errorf("%+v", e)
+	}
+}
+
+func TestGrowthIsAnError(t *testing.T) {
+	for name, grow := range map[string]func(*Stretch){
+		"heap": func(s *Stretch) { s.HeapMB += 2 }, "delay": func(s *Stretch) { s.MedianDelayUs *= 9 },
+	} {
+		e := Endurance{Stretches: slices.Repeat([]Stretch{{HeapMB: 40, MedianDelayUs: 15}}, stretches)}
+		steady := e.Err()
+		if grow(&e.Stretches[stretches-1]); steady != nil || e.Err() == nil {
+			t.Errorf("%s: %v when steady, and %v when grown", name, steady, e.Err())
+		}
+	}
+}

@@ -2,13 +2,14 @@ package cli
 
 import (
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"harrier/bench/faults"
 )
 
-func init() { benchmarks = append(benchmarks, newBenchFaults) }
+func init() { benchmarks = append(benchmarks, newBenchFaults, newBenchEndurance) }
 
 func newBenchFaults() *cobra.Command {
 	cmd := &cobra.Command{
@@ -32,6 +33,32 @@ func newBenchFaults() *cobra.Command {
 			return errors.Join(printJSON(cmd, table), table.Err())
 		}
 		return errors.Join(table.Print(cmd.OutOrStdout()), table.Err())
+	}
+	return cmd
+}
+
+func newBenchEndurance() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "endurance",
+		Short: "Follow memory and delay through a long simulated flight; fail if either grows",
+		Args:  cobra.NoArgs,
+	}
+	length := cmd.Flags().Duration("for", 24*time.Hour, "simulated length of the flight")
+	tenfold := cmd.Flags().Bool("tenfold", false, "send odometry and pictures at ten times the usual rate")
+	seed := cmd.Flags().Uint64("seed", 100, "random seed")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *length < 2*time.Minute || *length > 240*time.Hour {
+			return errors.New("--for must be from 2m to 240h")
+		}
+		result, err := faults.Endure(cmd.Context(), *length, *tenfold, *seed)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return errors.Join(printJSON(cmd, result), result.Err())
+		}
+		return errors.Join(result.Print(cmd.OutOrStdout()), result.Err())
 	}
 	return cmd
 }

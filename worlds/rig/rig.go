@@ -156,6 +156,12 @@ func (r *Rig) Over() bool {
 	return r.status.Phase == msgs.SurveyStatusReturning || r.status.Phase == msgs.SurveyStatusDone
 }
 
+// Forget drops the photographs so far, which are then not judged.
+func (r *Rig) Forget() {
+	r.photos = nil
+	clear(r.byStamp)
+}
+
 // Judge scores the photographs that were kept, and counts the limits violated.
 func (r *Rig) Judge() (judge.Score, *judge.Referee) {
 	var kept []judge.Photo
