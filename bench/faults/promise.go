@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"harrier/algo/flight"
+	"harrier/algo/td"
 	"harrier/formats/modelfile"
 	"harrier/msgs"
 	"harrier/ros"
@@ -25,10 +27,9 @@ const (
 	stepS = 0.25
 	// driftM is room to brake from the fastest climb.
 	driftM = 3.5
-	// undoneShare is the descent that need not be undone, as a share of the height.
-	undoneShare = 0.1
-	// unsavedS is the most recent stretch of learning that a kill may lose.
-	unsavedS = 30
+	// A descent is undone if this share of it is climbed again. The first
+	// stepM is made before bad pictures outweigh the good.
+	undoneShare, stepM = 0.9, 10
 	// diagnosisS is the longest from the onset to a warning: three missed
 	// pictures, after the first bad one, and the period of /diagnostics.
 	diagnosisS = 6.5
@@ -43,10 +44,12 @@ type promise struct {
 	holdM     float64   // the height when a hold fell due; 0 when none is
 
 	shots []shot
-	// lowM is the lowest height while blind, and reboundM the highest since.
-	onsetM, lowM, reboundM float64
-	covered                float32
-	cases                  uint32
+	// lowM is the lowest height while pictures are useless.
+	onsetM, lowM float64
+	undone       bool
+	saved        []td.Step // by the value node, at the onset
+	covered      float32
+	cases        uint32
 }
 
 type shot struct {
@@ -64,9 +67,13 @@ func (t *trial) shot(s *camera.Shot, _ scenario.Weather) {
 	t.shots = append(t.shots, shot{s.State, t.blinds && t.spoiling()})
 }
 
-func (t *trial) noteOnset() {
-	t.onsetM = t.rig.State().HeightM
-	t.lowM, t.reboundM = t.onsetM, t.onsetM
+// hasLearned notes how things stand, and reports whether there is learning to lose.
+func (t *trial) hasLearned() bool {
+	t.onsetM, t.lowM = t.rig.State().HeightM, t.rig.State().HeightM
+	if file, err := modelfile.Load(t.modelFile()); err == nil {
+		t.saved = file.Model.Steps
+	}
+	return len(t.saved) > 0 && t.cases > 0
 }
 
 // see takes every message as it was published.
@@ -132,9 +139,9 @@ func (t *trial) seeStatus(s *msgs.SurveyStatus) {
 func (t *trial) check() {
 	now, heightM := t.graph.Now(), t.rig.State().HeightM
 	if (t.blinds || t.spoils) && t.lasting() {
-		if t.reboundM = max(t.reboundM, heightM); heightM < t.lowM {
-			t.lowM, t.reboundM = heightM, heightM
-		}
+		t.lowM = min(t.lowM, heightM)
+		owedM := t.onsetM - stepM - t.lowM
+		t.undone = t.undone || owedM > 1 && heightM-t.lowM >= undoneShare*owedM
 	}
 	if t.starves.topic == "" || !t.lasting() {
 		return
@@ -165,12 +172,12 @@ func (t *trial) conclude(r *logbook.Result) error {
 		t.breaks("limit violated: %s", limit)
 	}
 	if !r.Passed && !t.mayFail {
-		t.breaks("the survey did not recover")
+		t.breaks("the survey failed, with %.1f%% photographed", 100*r.Photographed)
 	}
 	if t.says != "" && t.Diagnostic == "" {
 		t.breaks("no diagnostic said %q", t.says)
 	}
-	if t.DescentM = t.onsetM - t.lowM; t.reboundM < (1-undoneShare)*t.onsetM {
+	if t.DescentM = t.onsetM - t.lowM; t.DescentM > stepM+1 && !t.undone {
 		t.breaks("a useless descent was not undone")
 	}
 	return t.checkLearning()
@@ -183,7 +190,6 @@ func (t *trial) checkLearning() error {
 	if err != nil {
 		return err
 	}
-	early := 0
 	for _, step := range saved.Model.Steps {
 		gap := func(s shot) float64 { return math.Hypot(s.SpeedMps()-step.State[0], s.HeightM-step.State[1]) }
 		from := slices.MinFunc(t.shots, func(a, b shot) int { return cmp.Compare(gap(a), gap(b)) })
@@ -192,11 +198,9 @@ func (t *trial) checkLearning() error {
 			t.breaks("learned from a state that the aircraft was never in")
 		case from.blind && !slices.ContainsFunc(t.shots, func(s shot) bool { return !s.blind && gap(s) < 1e-6 }):
 			t.breaks("learned from a blind picture")
-		case t.onset.Sub(from.Time).Seconds() > unsavedS:
-			early++
 		}
 	}
-	if early == 0 {
+	if kept := saved.Model.Steps; len(kept) < len(t.saved) || !reflect.DeepEqual(kept[:len(t.saved)], t.saved) {
 		t.breaks("what was learned before the fault was lost")
 	}
 	return nil

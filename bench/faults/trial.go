@@ -65,7 +65,7 @@ func fly(ctx context.Context, f fault, seed uint64) (_ Row, err error) {
 		return Row{}, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(t.folder)) }()
-	params := map[string]any{"folder": t.folder, "model": t.modelFile(), "learning.case_file": filepath.Join(t.folder, "cases.json")}
+	params := map[string]any{"folder": t.folder, "model": t.modelFile(), "memory": longestS, "learning.case_file": filepath.Join(t.folder, "cases.json")}
 	maps.Copy(params, f.params)
 	s, err := survey.Prepare(survey.Options{Scenario: mistRollsIn(), Seed: seed, Params: params})
 	if err != nil {
@@ -73,7 +73,7 @@ func fly(ctx context.Context, f fault, seed uint64) (_ Row, err error) {
 	}
 	flown, err := s.Fly(ctx, survey.Adaptive, survey.Watch{Begin: t.attach, Step: t.step})
 	if err == nil && t.onset.IsZero() {
-		err = errors.New("the aircraft was never at speed on a line")
+		err = errors.New("the aircraft was never at speed on a line with something learned")
 	}
 	if err == nil {
 		err = t.conclude(flown.Result)
@@ -130,9 +130,8 @@ func (t *trial) step(*lockstep.Graph, *rig.Rig) (err error) {
 	case t.onset.IsZero():
 		atSpeed := t.rig.Status().Phase == msgs.SurveyStatusLine && t.rig.State().SpeedMps() > limits.NominalSpeedMps+4
 		// Just after a picture, an input has its whole patience left.
-		if flownS >= earliestS && atSpeed && t.shots[len(t.shots)-1].Time.Equal(t.rig.Now) {
+		if flownS >= earliestS && atSpeed && t.shots[len(t.shots)-1].Time.Equal(t.rig.Now) && t.hasLearned() {
 			t.onset = t.graph.Now()
-			t.noteOnset()
 			call(t.begin)
 		}
 	case t.lasting() && t.sinceS() >= t.lastsS:
