@@ -87,8 +87,8 @@ func (g *Guard) Observe(now time.Time, p Picture) {
 	g.pictures.add(now, p)
 }
 
-// tooThick reports a visibility below the minimum. A whiteout has none to
-// measure, and is below any. A camera on the ground sees nothing either.
+// tooThick reports a visibility below the minimum. A whiteout may have none
+// to measure, and is below any. A camera on the ground sees nothing either.
 func (g *Guard) tooThick(heightM float64) bool {
 	p := &g.pictures.typical
 	return g.pictures.full() && (p.VisibilityM > 0 || p.Blank) && p.VisibilityM < g.config.MinVisibilityM &&

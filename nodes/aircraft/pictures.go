@@ -47,7 +47,7 @@ func (a *Aircraft) ShowPictures(g *guard.Guard, next func(*msgs.CameraQuality)) 
 // pictureOf leaves out the measures of a blank picture, whose noise would pass for a gain in contrast.
 func pictureOf(m *msgs.CameraQuality) guard.Picture {
 	if m.Blank {
-		return guard.Picture{Blank: true}
+		return guard.Picture{Blank: true, VisibilityM: float64(m.VisibilityM)}
 	}
 	return guard.Picture{Usable: m.Usable, Quality: float64(m.Quality), Transmission: float64(m.Transmission),
 		Contrast: float64(m.Contrast), VisibilityM: float64(m.VisibilityM)}

@@ -149,16 +149,19 @@ func (q *node) judge() {
 	}
 	// With no height there is no scale, and so no telling whether the detail shows.
 	q.verdict = msgs.CameraQuality{
-		Header: f.header, Blank: r.Blank, Quality: float32(r.Quality), BlurPx: float32(r.BlurPx.Value),
+		Header: f.header, Quality: float32(r.Quality), BlurPx: float32(r.BlurPx.Value),
 		Transmission: float32(r.Transmission), Noise: float32(r.Noise), Contrast: float32(r.Contrast),
 	}
 	if f.placed {
 		q.eye.Camera, q.eye.Scene = q.params.Camera, q.params.Scene
 		v := q.eye.See(f.picture)
 		q.verdict.Quality, q.verdict.Usable = float32(v.Quality), v.Quality >= q.params.Scene.UsableQuality
-		if q.verdict.Blank = r.Blank && v.Quality == 0; !q.verdict.Blank {
+		if v.Quality > 0 || !r.Blank {
 			aircraft.SetConditions(&q.verdict, v, f.picture.State.HeightM)
 		}
 	}
+	// Noise alone measures as up to this share of itself in contrast.
+	const phantom = 0.1
+	q.verdict.Blank = !q.verdict.Usable && (r.Blank || r.Contrast < phantom*r.Noise)
 	q.send()
 }
