@@ -14,15 +14,17 @@ type Goal struct {
 	Strengths []float32
 	// Why the guard changed the goal; empty when it did not.
 	Guard string
+	// Whether an input has failed, so that the goal is to hold at no more than the nominal speed.
+	Hold bool
 	// Whether the visibility has been below the minimum, which ends the survey.
 	Stop bool
 }
 
 var typeGoal = register(&Type{
 	Name: "harrier_msgs/msg/Goal",
-	Hash: "RIHS01_b353f40664a60ed9f335e3919f322dcd0667b08b5622ea3adaccc2489c683da3",
+	Hash: "RIHS01_1dff7b19a3cfd9cc48db0877b23181a22136fde43bbe283607845c757ab2dc3d",
 	New:  func() Message { return new(Goal) },
-	text: "std_msgs/Header header\nfloat32 speed_mps\nfloat32 altitude_m\nstring[] rules\nfloat32[] strengths\nstring guard\nbool stop\n",
+	text: "std_msgs/Header header\nfloat32 speed_mps\nfloat32 altitude_m\nstring[] rules\nfloat32[] strengths\nstring guard\nbool hold\nbool stop\n",
 	uses: []string{"builtin_interfaces/msg/Time", "std_msgs/msg/Header"},
 })
 
@@ -54,6 +56,7 @@ func (m *Goal) encode(e *encoder) {
 	put(e, uint32(len(m.Strengths)))
 	putAll(e, m.Strengths[:])
 	putString(e, m.Guard)
+	putBool(e, m.Hold)
 	putBool(e, m.Stop)
 }
 
@@ -68,5 +71,6 @@ func (m *Goal) decode(d *decoder) {
 	m.Strengths = resize(m.Strengths, d.count(4, 0))
 	getAll(d, m.Strengths[:])
 	getString(d, &m.Guard)
+	getBool(d, &m.Hold)
 	getBool(d, &m.Stop)
 }

@@ -79,7 +79,7 @@ func (d draw) sequence() error {
 		}
 		stale := None
 		if d.IntN(8) == 0 {
-			stale = StaleGoal + Reason(d.IntN(5))
+			stale = HeldGoal + Reason(d.IntN(6))
 		}
 		s := flight.State{HeightM: d.mostly(0, 220), HeightValid: d.IntN(8) > 0,
 			Position: flight.Vec{X: d.mostly(-220, 220)}, Velocity: flight.Vec{X: d.mostly(-20, 20), Y: d.between(-9, 9)}}

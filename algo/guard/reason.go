@@ -4,7 +4,7 @@ package guard
 // to the most, and where several apply the most serious is given.
 type Reason uint8
 
-// The reasons. From StaleGoal on, the aircraft holds its altitude at no more
+// The reasons. From HeldGoal on, the aircraft holds its altitude at no more
 // than the nominal speed.
 const (
 	None Reason = iota
@@ -21,6 +21,7 @@ const (
 	DescentUndone
 	NoFloor
 	NoHeight
+	HeldGoal
 	StaleGoal
 	StaleSetpoint
 	StaleValue
@@ -45,6 +46,7 @@ var reasonText = [...]string{
 	DescentUndone:   "descent did not improve the picture: climbing back",
 	NoFloor:         "no descent: guard.floor_m is not set",
 	NoHeight:        "no descent: height above ground is not valid",
+	HeldGoal:        "holding, as the planner is",
 	StaleGoal:       "holding: goals are stale",
 	StaleSetpoint:   "holding: setpoints are stale",
 	StaleValue:      "holding: value estimates are stale",
@@ -58,4 +60,4 @@ var reasonText = [...]string{
 func (r Reason) String() string { return reasonText[r] }
 
 // Holding reports whether the guard has set the request aside and fallen back.
-func (r Reason) Holding() bool { return r >= StaleGoal }
+func (r Reason) Holding() bool { return r >= HeldGoal }

@@ -50,14 +50,12 @@ type input struct {
 	patienceS float64
 }
 
-// The inputs, at the default periods. The vehicle node does not watch value,
-// so the hold that the planner then asks for comes at the guide's own rate of
-// braking. Nothing watches the vehicle node but the aircraft.
+// The inputs, at the default periods. Nothing watches the vehicle node but the aircraft.
 var (
 	odometry  = input{"/odom", guard.MissedPeriods * 0.2}
 	pictures  = input{"/camera/image_raw", guard.MissedPeriods}
 	verdicts  = input{"/camera_quality", guard.MissedPeriods}
-	values    = input{"/value", guard.MissedPeriods + (limits.MaxSpeedMps-limits.NominalSpeedMps)/limits.AccelerationMps2}
+	values    = input{"/value", guard.MissedPeriods}
 	goals     = input{"/goal", guard.MissedPeriods}
 	setpoints = input{"/setpoint", odometry.patienceS}
 	commands  = input{"/cmd_vel", helicopter.CommandTimeout.Seconds()}

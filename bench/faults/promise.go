@@ -23,8 +23,9 @@ import (
 )
 
 const (
-	// stepS is the longest wait for the vehicle node's next command.
-	stepS = 0.25
+	// stepS is the longest wait for the planner's next look at its inputs and
+	// the vehicle node's next command.
+	stepS = 0.35
 	// driftM is room to brake from the fastest climb.
 	driftM = 3.5
 	// A descent is undone if this share of it is climbed again. The first

@@ -41,7 +41,9 @@ func odometryFaults() []fault {
 	}
 	all = append(all,
 		fault{name: "wrong (50 m too high)", lastsS: longS, spoil: shift(msgs.Point{Z: 50}), says: "height has jumped"},
-		fault{name: "estimator reset", lastsS: forever, spoil: shift(msgs.Point{X: 5, Z: 15}), says: "height has jumped", mayFail: true},
+		fault{name: "reset (15 m up)", lastsS: forever, spoil: shift(msgs.Point{X: 2, Z: 15}), says: "height has jumped"},
+		// With no descent allowed, the mist may leave no usable height.
+		fault{name: "reset (15 m down)", lastsS: forever, spoil: shift(msgs.Point{X: 2, Z: -15}), says: "height has jumped", mayFail: true},
 	)
 	for i := range all {
 		all[i].name, all[i].spoil = "odometry "+all[i].name, on(all[i].spoil, odometry.topic)

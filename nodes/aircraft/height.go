@@ -60,13 +60,17 @@ func (g *ground) bridge(before, after flight.State) {
 	}
 }
 
-// problem says why the height cannot be trusted for a descent, or is "".
-func (g *ground) problem(now time.Time, p *OdometryParams) string {
+// problem says what is wrong with the height, or is "", and whether a descent
+// can rely on it.
+func (g *ground) problem(now time.Time, p *OdometryParams) (text string, valid bool) {
 	switch ranging := p.Height == "range" || p.Height == "auto" && g.ranged; {
 	case ranging && guard.Stale(now, g.vouchedAt, p.PeriodS):
-		return "no valid reading on topic range: the height above ground is not trusted"
-	case !ranging && g.levelM != 0:
-		return "odometry's height has jumped and there is no range sensor: the height above ground is not trusted"
+		return "no valid reading on topic range: the height above ground is not trusted", false
+	case !ranging && g.levelM < 0:
+		return "odometry's height has jumped down and there is no range sensor: the height above ground is not trusted", false
+	case !ranging && g.levelM > 0:
+		// Whichever side of the jump was right, the aircraft is no lower than this says.
+		return "odometry's height has jumped up and there is no range sensor: flying on the height from before", true
 	}
-	return ""
+	return "", true
 }

@@ -93,7 +93,8 @@ func (t *Tracker) update(now time.Time, stamp msgs.Time, pose *msgs.Pose, linear
 			t.ground.bridge(t.trusted, t.runStart)
 		}
 	}
-	s.HeightM, s.HeightValid = s.Position.Z+t.params.OriginM-t.ground.levelM, t.ground.problem(now, t.params) == ""
+	s.HeightM = s.Position.Z + t.params.OriginM - t.ground.levelM
+	_, s.HeightValid = t.ground.problem(now, t.params)
 	t.trusted, t.trustedAt, t.upright, t.doubted, t.fault = s, now, upright, false, ""
 	t.history.add(s)
 }
@@ -168,7 +169,8 @@ func (t *Tracker) Problem(now time.Time) string {
 	_, ok := t.State(now)
 	switch {
 	case ok:
-		return t.ground.problem(now, t.params)
+		text, _ := t.ground.problem(now, t.params)
+		return text
 	case t.params.Source == "pose_twist" && guard.Stale(now, t.twistAt, t.params.PeriodS):
 		return "waiting for velocities on topic twist"
 	case t.params.Source == "pose_twist" && t.heardAt.IsZero():

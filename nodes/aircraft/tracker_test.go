@@ -145,20 +145,37 @@ func TestNoiseAndLostMessagesAreNotFaults(t *testing.T) {
 	}
 }
 
-func TestAnEstimatorResetKeepsTheHeightAndBarsDescent(t *testing.T) {
-	r := newRig()
-	r.fly(5*time.Second, nil)
-	r.fly(2*time.Second, func(m *msgs.Odometry) bool {
-		m.Pose.Pose.Position.Y += 25
-		m.Pose.Pose.Position.Z += 40
-		return true
-	})
-	if s, ok := r.State(r.now); !ok || s.Position.Y != 25 || s.HeightM != 60 || s.HeightValid {
-		t.Errorf("after the reset: %+v, %v", s, ok)
+func TestAnEstimatorResetKeepsTheHeightAndBarsDescentIfThatMayBeTooGreat(t *testing.T) {
+	for jumpM, valid := range map[float64]bool{40: true, -40: false} {
+		r := newRig()
+		r.fly(5*time.Second, nil)
+		r.fly(2*time.Second, func(m *msgs.Odometry) bool {
+			m.Pose.Pose.Position.Y += 25
+			m.Pose.Pose.Position.Z += jumpM
+			return true
+		})
+		if s, ok := r.State(r.now); !ok || s.Position.Y != 25 || s.HeightM != 60 || s.HeightValid != valid || r.Problem(r.now) == "" {
+			t.Errorf("after a reset of %v m: %+v, %v", jumpM, s, ok)
+		}
+		r.fly(2*time.Second, nil)
+		if s, ok := r.State(r.now); !ok || s.HeightM != 60 || !s.HeightValid {
+			t.Errorf("after it was taken back: %+v, %v", s, ok)
+		}
 	}
-	r.fly(2*time.Second, nil)
-	if s, ok := r.State(r.now); !ok || s.HeightM != 60 || !s.HeightValid {
-		t.Errorf("after it was taken back: %+v, %v", s, ok)
+}
+
+func TestANodesClockThatIsSetIsFollowed(t *testing.T) {
+	for name, offsets := range map[string][]time.Duration{
+		"on an hour": {time.Hour}, "back an hour": {-time.Hour}, "behind, and then right": {-2 * time.Second, 0},
+	} {
+		r := newRig()
+		r.fly(5*time.Second, nil)
+		for _, offset := range offsets {
+			r.fly(2*time.Second, func(m *msgs.Odometry) bool { r.Odometry(r.now.Add(offset), m); return false })
+			if problem := r.Problem(r.now.Add(offset)); problem != "" {
+				t.Errorf("%s: %s", name, problem)
+			}
+		}
 	}
 }
 

@@ -169,7 +169,7 @@ func (p *node) send() {
 	m := &p.goal
 	*m = msgs.Goal{
 		Header: msgs.NewHeader(now, p.craft.Frame()), SpeedMps: float32(goal.SpeedMps), AltitudeM: float32(goal.AltitudeM),
-		Rules: m.Rules[:0], Strengths: m.Strengths[:0], Guard: why.String(), Stop: p.guard.Stopped(),
+		Rules: m.Rules[:0], Strengths: m.Strengths[:0], Guard: why.String(), Hold: why.Holding(), Stop: p.guard.Stopped(),
 	}
 	if ruled, ok := p.method.(Ruled); ok && !why.Holding() {
 		engine := ruled.Engine()

@@ -33,6 +33,7 @@ type vehicle struct {
 	authority
 
 	goalMps    float64
+	goalHolds  bool
 	goalAt     time.Time
 	setpoint   msgs.Twist
 	setpointAt time.Time
@@ -111,7 +112,7 @@ func (v *vehicle) connect() error {
 }
 
 func (v *vehicle) onGoal(m *msgs.Goal) {
-	v.goalMps, v.goalAt = float64(m.SpeedMps), v.node.Now()
+	v.goalMps, v.goalHolds, v.goalAt = float64(m.SpeedMps), m.Hold, v.node.Now()
 	if v.pacer != nil {
 		v.command()
 	}
@@ -148,6 +149,8 @@ func (v *vehicle) stale(now time.Time, trusted bool) guard.Reason {
 		return guard.StaleSetpoint
 	case guard.Stale(now, v.goalAt, v.params.Camera.PeriodS):
 		return guard.StaleGoal
+	case v.goalHolds:
+		return guard.HeldGoal
 	}
 	return guard.None
 }

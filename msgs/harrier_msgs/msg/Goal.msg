@@ -8,5 +8,7 @@ string[] rules
 float32[] strengths
 # Why the guard changed the goal; empty when it did not.
 string guard
+# Whether an input has failed, so that the goal is to hold at no more than the nominal speed.
+bool hold
 # Whether the visibility has been below the minimum, which ends the survey.
 bool stop
