@@ -18,7 +18,8 @@ dist: build ## Pack bin/harrier, its launch files and parameters as an ament pre
 	ln -s ../lib/harrier/harrier $(staging)/bin/harrier
 	tar -C dist --owner=0 --group=0 --sort=name --remove-files -czf $(staging).tar.gz $(release)
 
-check-dist: dist ## Unpack the tarball outside the checkout and fly a survey from it
+check-dist: dist ## Unpack the tarball outside the checkout and fly a short Gazebo survey from it
 	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
-	tar -C "$$away" -xzf $(staging).tar.gz; cd "$$away"; \
-	bash -ec '. $(release)/setup.bash; harrier survey --scenario clear --out flight; test -s flight/report.html'
+	tar -C "$$away" -xzf $(staging).tar.gz; cp cmd/harrier-node/testdata/strip.yaml "$$away"; cd "$$away"; \
+	PATH=$(dir $(GZ)):$$PATH bash -ec '. $(release)/setup.bash; harrier survey --sim gazebo --scenario strip.yaml --no-compare'; \
+	test -s out/report.html
