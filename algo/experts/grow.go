@@ -18,6 +18,10 @@ const (
 	// that rows can still change hands (deterministic annealing).
 	annealSteps = 3
 	trialSteps  = 2
+	// A third or later expert is not worth a trial if the squared error and its
+	// persistence are both below these. The score alone misses faint contexts.
+	wellExplained    = 0.45
+	leastPersistence = 1
 	// hopeless is a rise in the squared error that refitting will not undo.
 	hopeless = 2
 )
@@ -32,6 +36,9 @@ const (
 func (m *Mixture) Grow(d Data, pass *Pass) bool {
 	rows := len(d.Y)
 	if rows < SeedRows {
+		return false
+	}
+	if len(m.Members) > 1 && pass.MeanSquaredError(d) < wellExplained && persistence(d, pass) < leastPersistence {
 		return false
 	}
 	grown := Mixture{Panel: m.Panel.Clone(), Gate: NewMarkov(len(m.Members) + 1)}
@@ -79,6 +86,23 @@ func (m *Mixture) earnsPlace(d Data, with, without *Pass) bool {
 	return gain > max(2*float64(m.Form.Size())/rows, gainNoise/math.Sqrt(rows), minGain)
 }
 
+// persistence says, in standard errors, how far rows that are near in time and in
+// their inputs err the same way, as they do while an unknown context lasts.
+func persistence(d Data, pass *Pass) float64 {
+	const lags = 8
+	errs := make([]float64, len(d.Y))
+	sum, squares := 0.0, 0.0
+	for t, y := range d.Y {
+		errs[t] = y - floats.Dot(pass.Share[t], pass.Forecast[t])
+		for before := max(0, t-lags); before < t; before++ {
+			q := 1 + SquaredDistance(d.X[t], d.X[before])
+			term := errs[t] * errs[before] / (q * q)
+			sum, squares = sum+term, squares+term*term
+		}
+	}
+	return sum / math.Sqrt(squares+minVariance)
+}
+
 // newcomer fits a copy of the expert that holds the worst stretch to that stretch alone.
 func (m *Mixture) newcomer(d Data, pass *Pass) Member {
 	from := worstStretch(d, pass)
@@ -116,4 +140,13 @@ func (g annealed) Weigh(d Data, p *Pass) {
 		}
 	}
 	g.Markov.Weigh(d, p)
+}
+
+// SquaredDistance is that between two inputs.
+func SquaredDistance(a, b []float64) float64 {
+	sum := 0.0
+	for i, x := range a {
+		sum += (x - b[i]) * (x - b[i])
+	}
+	return sum
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"harrier/algo/experts"
 )
 
 // The value is a weighted sum of features. All contexts share a constant, the
@@ -49,7 +51,7 @@ func (t *Tracker) features(context []float64, surprise float64, out []float64) {
 // nearness sets out to weights on the landmarks that sum to 1.
 func (m *Model) nearness(standard, out []float64) {
 	for k, landmark := range m.Landmarks {
-		q := 1 + squaredDistance(standard, landmark)/(landmarkReach*landmarkReach)
+		q := 1 + experts.SquaredDistance(standard, landmark)/(landmarkReach*landmarkReach)
 		out[k] = 1 / (q * q)
 	}
 	floats.Scale(1/floats.Sum(out), out)
@@ -70,15 +72,7 @@ func (m *Model) placeLandmarks() {
 		landmark := states[floats.MaxIdx(gaps)]
 		m.Landmarks = append(m.Landmarks, landmark)
 		for i, state := range states {
-			gaps[i] = min(gaps[i], squaredDistance(state, landmark))
+			gaps[i] = min(gaps[i], experts.SquaredDistance(state, landmark))
 		}
 	}
-}
-
-func squaredDistance(a, b []float64) float64 {
-	sum := 0.0
-	for i, x := range a {
-		sum += (x - b[i]) * (x - b[i])
-	}
-	return sum
 }

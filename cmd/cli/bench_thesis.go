@@ -19,7 +19,7 @@ func newBenchThesis() *cobra.Command {
 	}
 	var o thesis.Options
 	flags := cmd.Flags()
-	flags.Uint64Var(&o.FirstSeed, "seed", 1000, "first random seed")
+	flags.Uint64Var(&o.FirstSeed, "seed", 2000, "first random seed")
 	flags.IntVar(&o.Seeds, "seeds", 20, "runs behind each figure")
 	flags.IntVar(&o.LongSteps, "steps", 20000, "rows of the long log, and steps of learning in flight")
 	dir := flags.String("out", "out/thesis", "folder for the graphs")
