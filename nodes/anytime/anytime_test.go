@@ -154,7 +154,7 @@ func TestBadDataAndTurnsAreNotLearnedFrom(t *testing.T) {
 	for name, spoil := range map[string]func(*flyer, *msgs.CameraQuality){
 		"turning":      func(f *flyer, _ *msgs.CameraQuality) { f.phase = msgs.SurveyStatusTurn },
 		"garbage":      func(_ *flyer, m *msgs.CameraQuality) { m.Noise = float32(math.NaN()) },
-		"covered lens": func(_ *flyer, m *msgs.CameraQuality) { m.Usable, m.Contrast = false, 0 },
+		"covered lens": func(_ *flyer, m *msgs.CameraQuality) { m.Usable, m.Blank = false, true },
 		"stuck":        func(_ *flyer, m *msgs.CameraQuality) { m.Header.Stamp = msgs.Time{Sec: 1e9 + 2} },
 	} {
 		r := newRig(t)
