@@ -15,7 +15,7 @@ func init() { Adapters.Register("aerostack2", newAerostack2) }
 const (
 	// infoPeriodS allows for an info_freq well below Aerostack2's usual 10 Hz.
 	infoPeriodS = 0.5
-	// creepMps stands in for a speed limit of zero, and lets a hover resist drift.
+	// creepMps is the least limit, so that the aircraft can hold its last point against drift.
 	creepMps = 0.1
 )
 

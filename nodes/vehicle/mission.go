@@ -46,7 +46,8 @@ type missionSpeed struct {
 	resent      int       // times since they last matched
 	problem     string
 
-	restoreTries int // left, after Release
+	releasing bool
+	tries     int // at restoring the speed, since Release
 }
 
 func newMissionSpeed(n *ros.Node, p *Params) (Adapter, error) {
@@ -59,7 +60,7 @@ func newMissionSpeed(n *ros.Node, p *Params) (Adapter, error) {
 
 func (a *missionSpeed) Pace(speedMps float64, s *flight.State) {
 	now := a.node.Now()
-	a.restoreTries = 0
+	a.releasing = false
 	a.verify(now, s)
 	suits := a.acceptedMps > 0 && float32(a.acceptedMps) <= float32(speedMps) && speedMps < a.acceptedMps+2*speedStepMps
 	if !a.pending && !suits && now.Sub(a.sentAt).Abs().Seconds() >= commandGapS {
@@ -103,6 +104,10 @@ func (a *missionSpeed) answered(reply *msgs.CommandLongResponse, err error) {
 			a.problem = ""
 		}
 	}
+	if a.releasing && a.acceptedMps == 0 {
+		// Diagnostics have stopped if the node is closing.
+		a.node.Log().Warn("the nominal speed is not yet restored: " + a.problem)
+	}
 	a.restore()
 }
 
@@ -110,7 +115,7 @@ func (a *missionSpeed) answered(reply *msgs.CommandLongResponse, err error) {
 // ask for the mission's own. Out of the mission it sends nothing: the command
 // would change the speed of the pilot's mode.
 func (a *missionSpeed) Release() {
-	a.restoreTries, a.acceptedMps = restoreTries, 0
+	a.releasing, a.tries, a.acceptedMps = true, 0, 0
 	if !a.pending {
 		a.restore()
 	}
@@ -118,8 +123,8 @@ func (a *missionSpeed) Release() {
 
 func (a *missionSpeed) restore() {
 	restingMps := a.params.restingMps()
-	if a.restoreTries > 0 && a.Refusal() == "" && float32(a.acceptedMps) != float32(restingMps) {
-		a.restoreTries--
+	if a.releasing && a.tries < restoreTries && a.Refusal() == "" && float32(a.acceptedMps) != float32(restingMps) {
+		a.tries++
 		a.send(restingMps)
 	}
 }
