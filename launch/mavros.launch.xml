@@ -6,7 +6,7 @@
     <choice value="mavros_offboard"/>
     <choice value="mavros_guided"/>
   </arg>
-  <arg name="odom" default="mavros/local_position/odom"/>
-  <arg name="battery" default="mavros/battery"/>
-  <include file="$(dirname)/vehicle.launch.py"/>
+  <arg name="odom" default="mavros/local_position/odom" description="Odometry topic"/>
+  <arg name="battery" default="mavros/battery" description="BatteryState topic"/>
+  <include file="$(find-pkg-share harrier)/launch/vehicle.launch.py"/>
 </launch>

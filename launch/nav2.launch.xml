@@ -4,5 +4,5 @@
     <choice value="advice"/>
     <choice value="nav2"/>
   </arg>
-  <include file="$(dirname)/vehicle.launch.py"/>
+  <include file="$(find-pkg-share harrier)/launch/vehicle.launch.py"/>
 </launch>

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction, Shutdown
-from launch.conditions import IfCondition
 from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
@@ -58,6 +57,8 @@ def survey(context: LaunchContext) -> list[Action]:
     flight = Path(tempfile.mkdtemp(dir=out, prefix=time.strftime("flight-%Y%m%d-%H%M%S-")))
     (flight / "world.yaml").write_bytes(needs)
 
+    settings = {SITE[name]: value for name, value in site.items()}
+    settings |= {name: given[name] for name in ("gui", "seed", "rate")} | {"out": str(out)}
     return [
         Node(
             package="harrier",
@@ -66,15 +67,7 @@ def survey(context: LaunchContext) -> list[Action]:
             exec_name="world",
             namespace=given["namespace"],
             arguments=["node", "world"],
-            parameters=[
-                {
-                    **{SITE[name]: value for name, value in site.items()},
-                    "gui": IfCondition(given["gui"]).evaluate(context),
-                    "seed": int(given["seed"]),
-                    "rate": float(given["rate"]),
-                    "out": str(out),
-                }
-            ],
+            parameters=[settings],
             output="screen",
             on_exit=finish,
         ),

@@ -8,6 +8,6 @@
   <arg name="cmd_vel" default="cmd_vel" description="Topic of the velocity"/>
   <group>
     <set_remap from="cmd_vel" to="$(var cmd_vel)"/>
-    <include file="$(dirname)/vehicle.launch.py"/>
+    <include file="$(find-pkg-share harrier)/launch/vehicle.launch.py"/>
   </group>
 </launch>
