@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"harrier/algo/monitor"
 	"harrier/internal/shared"
 )
 
@@ -16,7 +17,7 @@ func TestCasesBeatRestartsWhichBeatNoMonitor(t *testing.T) {
 		t.Fatal(err)
 	}
 	with, without, off := game.Arms[0], game.Arms[1], game.Arms[2]
-	if !(0 < with.Lost && with.Lost < without.Lost && without.Lost < off.Lost) {
+	if !(0 < with.BelowBest && with.Lost < without.Lost && without.Lost < off.Lost) {
 		t.Errorf("lost %g with cases, %g without and %g with the monitor off", with.Lost, without.Lost, off.Lost)
 	}
 	for _, a := range game.Arms {
@@ -48,5 +49,13 @@ func TestPeersAreTimed(t *testing.T) {
 		if !(timing.Us > 0 && timing.PeerUs > 0) {
 			t.Errorf("%+v", timing)
 		}
+	}
+}
+
+func TestDelayCountsFromTheFirstChangedSample(t *testing.T) {
+	// With no noise, a step of 2 adds 2 to this sum each sample.
+	told := monitor.New(func() monitor.Test { return &cusum{logRatio: changes[1].logRatio} }, 5, []float64{0})
+	if got := delay(told, func() float64 { return 0 }, changes[1]); got != 3 {
+		t.Errorf("delay %g, want 3", got)
 	}
 }

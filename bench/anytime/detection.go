@@ -88,13 +88,17 @@ func compareDetectors(autocorrelation float64, seed uint64, runs int) ([]Detecti
 		return measure(name, func() monitor.Detector { return monitor.New(test, low, []float64{0}) }, changes)
 	}
 	results := []Detection{ours, peer("t and F tests", monitor.Window, changes), peer("Page-Hinkley", monitor.PageHinkley, changes)}
+	if autocorrelation != 0 {
+		return results, nil
+	}
+	limit := Detection{Test: "limit, told the change", Delays: map[string]float64{}}
 	for i, c := range changes {
-		if autocorrelation == 0 && c.logRatio != nil {
-			told := func() monitor.Test { return &cusum{logRatio: c.logRatio} }
-			results = append(results, peer("limit, told the change", told, changes[i:i+1]))
+		if c.logRatio != nil {
+			told := peer("", func() monitor.Test { return &cusum{logRatio: c.logRatio} }, changes[i:i+1])
+			limit.FalseAlarms, limit.Delays[c.name] = max(limit.FalseAlarms, told.FalseAlarms), told.Delays[c.name]
 		}
 	}
-	return results, nil
+	return append(results, limit), nil
 }
 
 // cusum is told both distributions. No test has a shorter worst-case mean delay

@@ -16,16 +16,20 @@ import (
 type Game struct {
 	// Best is the mean payoff, over the three contexts, of the best rules that
 	// any arm or any long run of an optimiser found for each.
-	Best float64   `json:"best"`
-	Arms []GameArm `json:"arms"`
+	Best float64 `json:"best"`
+	// Settled is the highest payoff that an arm keeps up at the ends of periods.
+	Settled float64   `json:"settled"`
+	Arms    []GameArm `json:"arms"`
 }
 
-// GameArm holds medians over the seeds. Payoff and Lost are for each episode of
-// the periods whose context has been seen before.
+// GameArm holds medians over the seeds. Payoffs are for each episode of the
+// periods whose context has been seen before.
 type GameArm struct {
-	Name        string  `json:"name"`
-	Payoff      float64 `json:"payoff"`
+	Name   string  `json:"name"`
+	Payoff float64 `json:"payoff"`
+	// Lost is the shortfall from Settled, and BelowBest that from Best.
 	Lost        float64 `json:"lost"`
+	BelowBest   float64 `json:"below_best"`
 	Evaluations float64 `json:"evaluations"`
 	Restarts    float64 `json:"restarts"`
 	// Needless counts restarts after a change of the mouse's size, or of nothing.
@@ -57,13 +61,26 @@ func playGame(ctx context.Context, seed uint64, seeds, periods int) (*Game, erro
 			Needless:    medianOf(runs, func(c chase) float64 { return float64(c.needless) }),
 			Curve:       make([]float64, periods*periodEpisodes),
 		}
-		result.Lost = game.Best - result.Payoff
+		game.Settled = max(game.Settled, medianOf(runs, settledPayoff))
 		for _, c := range runs {
 			floats.AddScaled(result.Curve, 1/float64(seeds), c.payoffs)
 		}
 		game.Arms = append(game.Arms, result)
 	}
+	for i := range game.Arms {
+		a := &game.Arms[i]
+		a.Lost, a.BelowBest = game.Settled-a.Payoff, game.Best-a.Payoff
+	}
 	return game, nil
+}
+
+// settledPayoff is the mean over the last fifth of each period.
+func settledPayoff(c chase) float64 {
+	var ends []float64
+	for period := range slices.Chunk(c.payoffs[firstRound:], periodEpisodes) {
+		ends = append(ends, period[periodEpisodes*4/5:]...)
+	}
+	return stat.Mean(ends, nil)
 }
 
 // bestKnown picks the best rules for a context on some episodes, and scores them

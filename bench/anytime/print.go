@@ -28,10 +28,11 @@ func (r Result) Print(out io.Writer) error {
 		printDetections(w, r.Monitor)
 	}
 	if g := r.Game; g != nil {
-		fmt.Fprintf(w, "Cat and mouse, in contexts seen before, where the best rules known earn %.3f\n", g.Best)
-		fmt.Fprintln(w, "arm\tpayoff\tlost\tcases lose, as a share of that\tevaluations\trestarts\tneedless")
+		fmt.Fprintf(w, "Cat and mouse, in contexts seen before: the settled payoff is %.3f, and the best known %.3f\n", g.Settled, g.Best)
+		fmt.Fprintln(w, "arm\tpayoff\tbelow settled\twith cases ÷ this\tbelow best\twith cases ÷ this\tevaluations\trestarts\tneedless")
 		for _, a := range g.Arms {
-			fmt.Fprintf(w, "%s\t%.3f\t%.3f\t%.2f\t%.0f\t%g\t%g\n", a.Name, a.Payoff, a.Lost, g.Arms[0].Lost/a.Lost, a.Evaluations, a.Restarts, a.Needless)
+			fmt.Fprintf(w, "%s\t%.3f\t%.3f\t%.2f\t%.3f\t%.2f\t%.0f\t%g\t%g\n", a.Name, a.Payoff,
+				a.Lost, g.Arms[0].Lost/a.Lost, a.BelowBest, g.Arms[0].BelowBest/a.BelowBest, a.Evaluations, a.Restarts, a.Needless)
 		}
 		fmt.Fprintln(w)
 	}

@@ -76,5 +76,5 @@ func isText(text string) bool { return !isMissing(text) && !isNumber(text) }
 // startsAsNumber is true of "12" and of "12 m/s", which is a fault and no label.
 func startsAsNumber(text string) bool {
 	first, _, _ := strings.Cut(text, " ")
-	return isNumber(first)
+	return isNumber(first) && !strings.EqualFold(first, "inf") // also short for inflation
 }
