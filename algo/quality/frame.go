@@ -13,13 +13,14 @@ import (
 )
 
 // Frame is a view of a picture's bytes that converts only the pixels asked
-// for. Every encoding is taken to be gamma-coded as sRGB. The zero Frame is
-// an empty picture.
+// for. Pixels are taken to be gamma-coded as sRGB, unless they are a sensor's
+// 10 or 12 bits in 16, which are linear. The zero Frame is an empty picture.
 type Frame struct {
 	width, height int
 	step          int
 	data          []byte
 	layout        layout
+	twelveBit     bool
 	// planar holds the chroma of a decoded JPEG, whose luma is in data.
 	planar *image.YCbCr
 }
@@ -94,31 +95,40 @@ func NewFrame(encoding string, width, height, step int, bigEndian bool, data []b
 	if l.wide && !bigEndian {
 		l.high = 1
 	}
-	return Frame{width: width, height: height, step: step, data: data, layout: l}, nil
+	return view(l, width, height, step, data), nil
+}
+
+func view(l layout, width, height, step int, data []byte) Frame {
+	f := Frame{width: width, height: height, step: step, data: data, layout: l, twelveBit: l.wide && width*height > 0}
+	const probes = 16
+	for i := 0; f.twelveBit && i < probes*probes; i++ {
+		f.twelveBit = data[i/probes*height/probes*step+i%probes*width/probes*l.bytes+l.high] < 1<<4
+	}
+	return f
 }
 
 // FromImage views a decoded picture. It copies only the rare kinds, such as
 // paletted ones, that have no ROS encoding.
 func FromImage(picture image.Image) Frame {
 	size := picture.Bounds().Size()
-	view := func(encoding string, step int, data []byte) Frame {
-		return Frame{width: size.X, height: size.Y, step: step, data: data, layout: layouts[encoding]}
+	as := func(encoding string, step int, data []byte) Frame {
+		return view(layouts[encoding], size.X, size.Y, step, data)
 	}
 	switch p := picture.(type) {
 	case *image.Gray:
-		return view("mono8", p.Stride, p.Pix)
+		return as("mono8", p.Stride, p.Pix)
 	case *image.Gray16:
-		return view("mono16", p.Stride, p.Pix)
+		return as("mono16", p.Stride, p.Pix)
 	case *image.RGBA:
-		return view("rgba8", p.Stride, p.Pix)
+		return as("rgba8", p.Stride, p.Pix)
 	case *image.NRGBA:
-		return view("rgba8", p.Stride, p.Pix)
+		return as("rgba8", p.Stride, p.Pix)
 	case *image.RGBA64:
-		return view("rgba16", p.Stride, p.Pix)
+		return as("rgba16", p.Stride, p.Pix)
 	case *image.NRGBA64:
-		return view("rgba16", p.Stride, p.Pix)
+		return as("rgba16", p.Stride, p.Pix)
 	case *image.YCbCr:
-		f := view("mono8", p.YStride, p.Y)
+		f := as("mono8", p.YStride, p.Y)
 		f.planar = p
 		return f
 	}
@@ -143,7 +153,11 @@ func (f *Frame) sample(i int) float32 {
 	if !f.layout.wide {
 		return srgb.Linear8[f.data[i]]
 	}
-	code := (float32(f.data[i+f.layout.high])*256 + float32(f.data[i+1-f.layout.high])) / 257
+	code := float32(f.data[i+f.layout.high])*256 + float32(f.data[i+1-f.layout.high])
+	if f.twelveBit {
+		return min(code/(1<<12-1), 1)
+	}
+	code /= 257
 	below := min(int(code), 254)
 	return srgb.Linear8[below] + (code-float32(below))*(srgb.Linear8[below+1]-srgb.Linear8[below])
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"harrier/algo/quality"
+	"harrier/algo/srgb"
 	"harrier/formats/picture"
 )
 
@@ -99,6 +100,17 @@ func TestEveryEncodingGivesTheSameReading(t *testing.T) {
 				t.Fatalf("%s: bin %d of the preview is %v, want about %v", name, i, v, wantPreview[i])
 			}
 		}
+	}
+}
+
+func TestASensorsTwelveBitsAreLinearAndNotBlack(t *testing.T) {
+	coded := shoot(rough, 288, 192, conditions{smearPx: 4, transmission: 0.6})
+	raw := image.NewGray16(coded.Rect)
+	for i, v := range coded.Pix {
+		raw.SetGray16(i%coded.Stride, i/coded.Stride, color.Gray16{uint16(4095*srgb.Linear8[v] + 0.5)})
+	}
+	if got, want := measure(raw), measure(coded); math.Abs(got.Quality-want.Quality) > 0.01 || math.Abs(got.Brightness-want.Brightness) > 0.001 {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 

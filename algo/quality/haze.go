@@ -18,7 +18,7 @@ type Tones [4]float64
 // HazeWeights turn Tones into the log odds of transmission. They are fitted
 // to hazed aerial photographs by `harrier bench quality --ground DIR`, which
 // prints them.
-var HazeWeights = Tones{-2.2, -1.4, 2, -1.13}
+var HazeWeights = Tones{-1.56, -1.48, 1.57, -0.72}
 
 // Transmission is the estimate under the given weights.
 func (t Tones) Transmission(weights Tones) float64 {

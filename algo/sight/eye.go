@@ -117,6 +117,9 @@ func (e *Eye) followHaze(p Picture) bool {
 		if wall && loss.Value > 0 {
 			// The haze is at least what was lost.
 			share = max(share, -math.Expm1(-loss.Value-typicalGap))
+		} else if !wall {
+			// Bold ground has something nearly black on it, and so a small gap.
+			share = 1 - (1-share)*math.Exp(-2*typicalGap/3)
 		}
 		e.haze.start(heightM, share, kappa)
 		return true

@@ -51,18 +51,22 @@ const allSites = "all"
 
 // forms are the ways in which a camera may deliver a picture.
 var forms = []struct {
-	name    string
-	deliver func(*image.RGBA) (image.Image, error)
+	name string
+	// levelled is whether the ground is first brought to a usual reflectance, as
+	// if every photograph had been exposed alike.
+	levelled bool
+	deliver  func(*image.RGBA) (image.Image, error)
 }{
-	{"colour", func(p *image.RGBA) (image.Image, error) { return p, nil }},
-	{"grey", func(p *image.RGBA) (image.Image, error) { return greyOf(p), nil }},
-	{"jpeg", func(p *image.RGBA) (image.Image, error) {
+	{"colour", false, func(p *image.RGBA) (image.Image, error) { return p, nil }},
+	{"grey", false, func(p *image.RGBA) (image.Image, error) { return greyOf(p), nil }},
+	{"jpeg", false, func(p *image.RGBA) (image.Image, error) {
 		var file bytes.Buffer
 		if err := jpeg.Encode(&file, p, &jpeg.Options{Quality: 90}); err != nil {
 			return nil, err
 		}
 		return picture.Decode(file.Bytes())
 	}},
+	{"levelled", true, func(p *image.RGBA) (image.Image, error) { return p, nil }},
 }
 
 func greyOf(p *image.RGBA) *image.Gray {
@@ -114,9 +118,13 @@ func try(file string, repeats int, rng *rand.Rand) ([]trial, error) {
 	var trials []trial
 	for range repeats {
 		t := trial{site: filepath.Base(filepath.Dir(file)), truth: drawWeather(rng)}
-		spoilt := ground.photograph(t.truth, rng)
-		t.tenengrad, t.darkChannel = tenengrad(spoilt), darkChannel(spoilt)
-		for _, form := range forms {
+		var spoilt *image.RGBA
+		for i, form := range forms {
+			if i == 0 || form.levelled != t.truth.levelled {
+				t.truth.levelled = form.levelled
+				spoilt = ground.photograph(t.truth, rng)
+				t.tenengrad, t.darkChannel = tenengrad(spoilt), darkChannel(spoilt)
+			}
 			delivered, err := form.deliver(spoilt)
 			if err != nil {
 				return nil, err

@@ -16,6 +16,7 @@ import (
 // weather is what is done to a photograph.
 type weather struct {
 	smearPx, smearRad, transmission, gain, opticsSigmaPx float64
+	levelled                                             bool
 }
 
 // drawWeather gives half of the pictures the simulator's optics, on top of the
@@ -69,6 +70,11 @@ func (s scene) photograph(w weather, rng *rand.Rand) *image.RGBA {
 	shot.OpticsSigmaPx = w.opticsSigmaPx
 	for _, plane := range s.planes {
 		shot.MeanReflectance += camera.Mean(plane) / 3
+	}
+	if w.levelled {
+		// Under automatic exposure, only the ratio of haze to ground matters.
+		const usualReflectance = 0.18
+		shot.Airlight *= shot.MeanReflectance / usualReflectance
 	}
 	var room camera.Darkroom
 	room.Load(&shot)
