@@ -2,6 +2,7 @@ package quality
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -12,7 +13,7 @@ import (
 // picture is seen. The levels of ground and noise are as good as free.
 var usual, spread = func() (usual, spread model) {
 	usual = model{slope: 2.3, softness2: 0.5}
-	spread = model{logGround: 100, slope: 0.25, softness2: 0.7, smearCos: 50, smearSin: 50, logNoise: 30}
+	spread = model{logGround: 100, slope: 0.18, softness2: 0.7, smearCos: 50, smearSin: 50, logNoise: 30}
 	for i := grain; i < terms; i++ {
 		spread[i] = 0.5
 	}
@@ -59,7 +60,11 @@ func (f *fitter) fit(s *spectrum, hints Hints, mostNoise float64) {
 
 	// JPEG and noise filters leave no white floor, and the model then holds
 	// only at the frequencies that they spare.
-	const cleanest, worstMisfit, spared = 0.02, 3.5, 0.28
+	const cleanest, spared = 0.02, 0.31
+	worstMisfit := 1.5
+	if slices.Contains(f.peaks[:], true) {
+		worstMisfit = 3.5 // regular ground explains some
+	}
 	processed := f.here.misfit > worstMisfit || f.here.model[logNoise] < 2*math.Log(cleanest*s.mean)
 	if processed {
 		start = f.observe(s, spared)

@@ -27,7 +27,7 @@ func drawWeather(rng *rand.Rand) weather {
 		smearRad:      math.Pi * rng.Float64(),
 		transmission:  0.2 + 0.8*rng.Float64(),
 		gain:          math.Pow(8, rng.Float64()),
-		opticsSigmaPx: []float64{0.35, scenario.StandardCamera.OpticsSigmaPx}[rng.IntN(2)],
+		opticsSigmaPx: []float64{0.45, scenario.StandardCamera.OpticsSigmaPx}[rng.IntN(2)],
 	}
 }
 
