@@ -9,6 +9,16 @@ import (
 	"harrier/algo/field"
 )
 
+// EdgeShare is how much of a picture, on each side of its central part, counts
+// along the area's outline. An overlap of more than half asks for ground to be
+// seen twice, which the margin of a last picture is not.
+func EdgeShare(overlap float64) float64 {
+	if overlap > 0.5 {
+		return 0
+	}
+	return overlap / 2
+}
+
 // AddCentral covers the central part of a footprint, which is what leaves
 // neighbouring pictures overlapping by the given shares. The margin round that
 // part counts in two cases: along the area's outline, where there is no
@@ -16,7 +26,7 @@ import (
 func (m *Map) AddCentral(f Footprint, sideOverlap, forwardOverlap float64) {
 	m.Add(f.Scaled(1-sideOverlap, 1-forwardOverlap))
 	whole := m.rectangle(f)
-	margin := orb.Point{f.AlongM * forwardOverlap / 2, f.AcrossM * sideOverlap / 2}
+	margin := orb.Point{f.AlongM * EdgeShare(forwardOverlap), f.AcrossM * EdgeShare(sideOverlap)}
 	near := orb.Bound{Min: whole.centre, Max: whole.centre}.Pad(math.Hypot(f.AlongM, f.AcrossM)/2 + max(margin[0], margin[1]))
 	for _, polygon := range m.outline {
 		for _, ring := range polygon {
@@ -32,10 +42,11 @@ func (m *Map) AddCentral(f Footprint, sideOverlap, forwardOverlap float64) {
 			}
 		}
 	}
+	sliverM := f.AcrossM * min(sideOverlap/2, (1-sideOverlap)/4)
 	for i := whole.first; i <= whole.last; i++ {
 		seen := whole.slice(m.X(i))
 		m.Columns[i] = slices.DeleteFunc(m.Columns[i], func(s field.Span) bool {
-			return s.Lo >= seen.Lo && s.Hi <= seen.Hi && s.Length() <= margin[1]
+			return s.Lo >= seen.Lo && s.Hi <= seen.Hi && s.Length() <= sliverM
 		})
 	}
 }

@@ -25,6 +25,9 @@ type ceiling struct {
 	column int // where the aircraft is
 	// aboveS is how long the goal has been far above the marks.
 	aboveS float64
+	// proven says that pictures have once been lost where the marks foretold
+	// it. Until then the weather is taken to be the same everywhere.
+	proven bool
 }
 
 type mark struct {
@@ -74,6 +77,12 @@ func (s *Survey) underCeiling() float64 {
 			step = -stride
 		}
 		descentM += limits.DescentMps * stride * grid.ColumnM / s.motion.speedMps
+	}
+	if s.weather.unusable >= 2 && altitudeM < min(s.goal.AltitudeM, s.state.HeightM) {
+		s.ceiling.proven = true
+	}
+	if !s.ceiling.proven {
+		return s.goal.AltitudeM
 	}
 	return altitudeM
 }

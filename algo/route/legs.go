@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
-
-	"harrier/algo/coverage"
 )
 
 // This file gives the velocity wanted in each phase.
@@ -72,10 +70,9 @@ func (s *Survey) follow() r2.Vec {
 	leftM := (end - m.position.X) * ahead
 	if leftM <= 0 || s.progress.stalled(s.state.Time, leftM) {
 		// The pictures of the last few metres are not in yet.
-		s.album.expect(coverage.Footprint{
-			Centre: grid.ToLocal(point(m.position)), Yaw: grid.Angle,
-			AcrossM: w.acrossM + 2*w.sideM, AlongM: w.alongM + 2*w.frontM + 4*grid.ColumnM,
-		})
+		last := s.config.footprint(Picture{Position: grid.ToLocal(point(m.position)), HeightM: s.heightAfterM(0), Yaw: grid.Angle})
+		last.AlongM += 4 * grid.ColumnM
+		s.album.expect(last)
 		s.leaveLine()
 		return m.velocity
 	}

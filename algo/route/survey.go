@@ -32,7 +32,7 @@ type Config struct {
 func (c *Config) swath(heightM float64) swath {
 	across, along := c.Camera.FootprintM(heightM)
 	side, forward := c.Limits.SideOverlap, c.Limits.ForwardOverlap
-	return swath{across * (1 - side), along * (1 - forward), across * side / 2, along * forward / 2}
+	return swath{across * (1 - side), along * (1 - forward), across * coverage.EdgeShare(side), along * coverage.EdgeShare(forward)}
 }
 
 // Phase is what the aircraft is doing.
