@@ -49,7 +49,7 @@ func TestOverlapHoldsAndLittleTimeIsWasted(t *testing.T) {
 		most float64
 	}{
 		"20 m": {steady(20), 1.2}, "50 m": {steady(50), 1.15}, "120 m": {steady(120), 1.15},
-		"lifting fog": {morningFog, 1.15}, "dusk": {dusk, 1.25}, "fog bank": {fogBank(1200, 850, 320), 1.65},
+		"lifting fog": {morningFog, 1.15}, "dusk": {dusk, 1.25}, "fog bank": {fogBank(1200, 850, 320), 1.6},
 	} {
 		flight := fly(f, c.sky, nil)
 		if share, ratio := flight.photographed(inside, 0.7), flight.Time.Seconds()/flight.leastS; share < 0.99 || ratio > c.most {

@@ -17,7 +17,7 @@ const Retries = 2
 // Tuning is the part of a survey's set-up that is the route's own.
 type Tuning struct {
 	GapTolerance float64 `param:"gap_tolerance" default:"0.004" range:"0,0.5" doc:"Share of the field that may be left in small gaps rather than flown to again."`
-	FenceMarginM float64 `param:"fence_margin_m" default:"5" range:"0.5,100" unit:"m" doc:"Distance that lines keep from the fence."`
+	FenceMarginM float64 `param:"fence_margin_m" default:"5" range:"0.5,100" unit:"m" readonly:"true" doc:"Distance that lines keep from the fence."`
 	ResponseS    float64 `param:"response_s" default:"0.4" range:"0,5" unit:"s" doc:"How long the aircraft's velocity lags a setpoint."`
 	YawRateDegps float64 `param:"yaw_rate_degps" default:"60" range:"1,360" unit:"°/s" doc:"Fastest turn of the nose."`
 }
@@ -102,7 +102,7 @@ func New(f *field.Field, c Config) *Survey {
 	return s
 }
 
-// Configure changes the set-up in flight, but for the fence's margin.
+// Configure changes the set-up in flight. The fence's margin stands.
 func (s *Survey) Configure(c Config) { s.config = c }
 
 // Map is the ground that has no usable picture yet.

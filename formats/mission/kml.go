@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/paulmach/orb"
+
+	"harrier/algo/field"
 )
 
 // parseKMZ reads the first KML file in a zip archive, as Google Earth does.
@@ -67,7 +69,7 @@ func kmlPolygons(text []byte) (orb.MultiPolygon, error) {
 	within := func(names ...string) bool { return slices.Equal(open[max(0, len(open)-len(names)):], names) }
 	for {
 		token, err := tokens.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return area, nil
 		} else if err != nil {
 			return nil, fmt.Errorf("it is not well-formed XML: %w", err)
@@ -115,7 +117,9 @@ func kmlRing(coordinates []byte) (orb.Ring, error) {
 		if lonErr != nil || latErr != nil || len(cells) > 4 {
 			return nil, fmt.Errorf("the coordinates %.60q are not longitude,latitude or longitude,latitude,altitude", tuple)
 		}
-		ring = append(ring, orb.Point{lon, lat})
+		if ring = append(ring, orb.Point{lon, lat}); len(ring) > field.MaxVertices {
+			return nil, errManyCorners
+		}
 	}
 	return ring, nil
 }

@@ -104,4 +104,7 @@ func parse(data []byte) (*drawing, error) {
 
 const knownFormats = "give a QGroundControl .plan, Mission Planner .waypoints or .poly, KML, KMZ or GeoJSON file"
 
-var errTooDeep = fmt.Errorf("it is nested more than %d deep", MaxDepth)
+var (
+	errTooDeep     = fmt.Errorf("it is nested more than %d deep", MaxDepth)
+	errManyCorners = fmt.Errorf("an outline has more than the limit of %d corners", field.MaxVertices)
+)

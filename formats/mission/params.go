@@ -25,15 +25,8 @@ func WriteParams(out io.Writer, file string, c flight.Camera, l flight.Limits) e
   ros__parameters:
     camera: {width_px: %d, height_px: %d, fov_deg: %.3f, period_s: %.2f}
     limits: {side_overlap: %.3f, forward_overlap: %.3f, max_altitude_m: %.1f, max_speed_mps: %.1f}
-`, c.WidthPx, c.HeightPx, c.FovDeg, c.PeriodS, l.SideOverlap, l.ForwardOverlap, l.MaxAltitudeM, l.MaxSpeedMps)
-	for _, node := range []string{"guide", "vehicle"} {
-		if err == nil {
-			_, err = fmt.Fprintf(out, `/**/%s:
-  ros__parameters:
     field:
-      # Add origin_latitude_deg and origin_longitude_deg: the place of the odometry's origin.
-      file: %s`, node, quoted)
-		}
-	}
+      # On a vehicle, add origin_latitude_deg and origin_longitude_deg: the place of the odometry's origin.
+      file: %s`, c.WidthPx, c.HeightPx, c.FovDeg, c.PeriodS, l.SideOverlap, l.ForwardOverlap, l.MaxAltitudeM, l.MaxSpeedMps, quoted)
 	return err
 }

@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"github.com/paulmach/orb"
+
+	"harrier/algo/field"
 )
 
 const waypointsMark = "QGC WPL"
@@ -89,6 +91,8 @@ func parsePoly(text []byte) (*drawing, error) {
 	for number, line := range rows(text) {
 		v, err := numbers(line, 2, 3)
 		switch {
+		case len(ring) > field.MaxVertices:
+			return nil, errManyCorners
 		case err == nil:
 			ring = append(ring, orb.Point{v[lon], v[lat]})
 		case len(ring) > 0 || strings.ContainsAny(line[:1], "+-0123456789"):

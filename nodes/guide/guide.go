@@ -92,13 +92,13 @@ func New(n *ros.Node) error {
 	g.setpoints = ros.NewPublisher[msgs.TwistStamped](n, "setpoint", ros.Reliable)
 	g.photos = ros.NewPublisher[msgs.Photo](n, "photo", ros.Reliable)
 	g.statuses = ros.NewPublisher[msgs.SurveyStatus](n, "survey_status", ros.Latched)
+	g.craft = aircraft.Follow(n, &g.params.Params)
 	if g.params.Folder != "" {
 		if g.journal, err = newJournal(g); err != nil {
 			return err
 		}
 	}
 
-	g.craft = aircraft.Follow(n, &g.params.Params)
 	ros.Subscribe(n, "goal", ros.Reliable, g.onGoal)
 	ros.Subscribe(n, "camera_quality", ros.Sensor, g.onQuality)
 	ros.Subscribe(n, "on_survey", ros.Sensor, func(m *msgs.Bool) { g.overruled = !m.Data })

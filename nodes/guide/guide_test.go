@@ -157,6 +157,15 @@ func TestAStaleInputHoldsAltitudeAtNominalSpeed(t *testing.T) {
 	}
 }
 
+func TestTheControlStepAllocatesNothing(t *testing.T) {
+	r := newRig(t, map[string]any{"field.width_m": 3000.0})
+	r.photos = nil
+	r.graph.Advance(time.Minute)
+	if allocations := testing.AllocsPerRun(300, func() { r.graph.Advance(tick) }); allocations > 0 {
+		t.Errorf("%g allocations in a step", allocations)
+	}
+}
+
 func TestADeadCameraEndsTheSurvey(t *testing.T) {
 	r := newRig(t, nil)
 	r.graph.Advance(time.Minute)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"harrier/algo/flight"
 	"harrier/algo/route"
 	"harrier/formats/mission"
 )
@@ -33,6 +34,11 @@ func newJournal(g *guide) (*journal, error) {
 	}
 	j := &journal{guide: g, folder: &folder{path: g.params.Folder, origin: g.field.Origin}}
 	j.listing = mission.NewPictureList(&j.rows, g.field.Origin)
+	g.craft.OnOdometry = func(s flight.State, trusted bool) {
+		if trusted && j.began.IsZero() {
+			j.open(s.HeightM)
+		}
+	}
 	g.node.OnClose(func() error {
 		j.stage()
 		return j.folder.write()

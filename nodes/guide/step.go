@@ -28,9 +28,6 @@ func (g *guide) ended() bool { return g.survey.Phase() >= route.Returning }
 func (g *guide) step() {
 	now := g.node.Now()
 	state, trusted := g.craft.State()
-	if trusted && g.journal != nil && g.journal.began.IsZero() {
-		g.journal.open(state.HeightM)
-	}
 	if g.survey.Phase() != route.Done && (g.flown > 0 || trusted && state.HeightM > airborneM) {
 		g.tick(now)
 	}
