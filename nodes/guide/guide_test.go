@@ -264,9 +264,9 @@ func TestListsPicturesAndExportsGapsThatCanBeFlownAgain(t *testing.T) {
 }
 
 func TestMemoryIsFlatOverADay(t *testing.T) {
-	hours := 24
+	day := 24 * time.Hour
 	if testing.Short() {
-		hours = 3
+		day = time.Hour
 	}
 	r := newRig(t, map[string]any{"field.width_m": 9000.0, "field.length_m": 9000.0, "endurance.flight_time_s": 1e5})
 	r.photos = nil
@@ -278,7 +278,7 @@ func TestMemoryIsFlatOverADay(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)
 	}
-	early, late := heap(2*time.Hour), heap(time.Duration(hours-2)*time.Hour)
+	early, late := heap(day/12), heap(day-day/12)
 	if late > early+4<<20 || r.status.Phase >= returning {
 		t.Errorf("the heap went from %d to %d bytes, with %+v", early, late, r.status)
 	}
