@@ -24,6 +24,9 @@ type State struct {
 	HeightM float64
 	// HeightValid is false when HeightM cannot be trusted for a descent.
 	HeightValid bool
+	// HeightMarginM is how far inside its limits the height is to be kept,
+	// because the ground that it follows rises and falls.
+	HeightMarginM float64
 }
 
 // SpeedMps is the speed over the ground.

@@ -129,6 +129,8 @@ func (g *Guard) advance(now time.Time, s flight.State, stale Reason) bounds {
 	if b.hold != None {
 		return b
 	}
+	marginM := min(s.HeightMarginM, (b.high.heightM-b.low.heightM)/2)
+	b.low.heightM, b.high.heightM = b.low.heightM+marginM, b.high.heightM-marginM
 	lowestM, why := g.descent.limit(now, s.HeightM, g.pictures.typical, c)
 	b.low.raise(min(lowestM, b.high.heightM), why)
 	b.low.raise(s.HeightM-c.StepM, DescentStep)

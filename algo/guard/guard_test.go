@@ -84,6 +84,16 @@ func TestGoalsSettleAtTheTightestLimit(t *testing.T) {
 	}
 }
 
+func TestOverUnevenGroundGoalsKeepAMarginInsideTheLimits(t *testing.T) {
+	for _, c := range []struct{ marginM, wantM, goalM float64 }{{3, 999, 117}, {3, 0, 23}, {3, 50, 50}, {80, 999, 70}} {
+		r := newRig(t, testConfig(), 60)
+		r.state.HeightMarginM = c.marginM
+		if r.fly(60, at(8, c.wantM), sharp); r.goal.AltitudeM != c.goalM {
+			t.Errorf("%+v gives %v", c, r.goal)
+		}
+	}
+}
+
 func TestSpeedFallsAtOnceAndRisesAtTheAccelerationLimit(t *testing.T) {
 	r := newRig(t, testConfig(), 60)
 	r.fly(10, at(15, 60), sharp)

@@ -12,6 +12,9 @@ import (
 const (
 	// groundSmoothingS keeps a hedge or one stray echo from moving the aircraft.
 	groundSmoothingS = 1
+	// terrainMarginM is how far the aircraft falls behind a slope of 9% at 15 m/s,
+	// through that smoothing and its own response.
+	terrainMarginM = 3
 	// unseenMps is how fast the height may have changed while odometry was not trusted.
 	unseenMps = 3
 	// leastUpright is the cosine of the greatest tilt at which a range still measures the ground below.

@@ -55,7 +55,7 @@ func (h *history) lookUp(t time.Time, reachS float64) (flight.State, bool) {
 		Velocity:    between(a.Velocity, b.Velocity, share),
 		Yaw:         math.Remainder(a.Yaw+share*math.Remainder(b.Yaw-a.Yaw, 2*math.Pi), 2*math.Pi),
 		HeightM:     a.HeightM + share*(b.HeightM-a.HeightM),
-		HeightValid: a.HeightValid && b.HeightValid,
+		HeightValid: a.HeightValid && b.HeightValid, HeightMarginM: b.HeightMarginM,
 	}, gapS <= reachS
 }
 

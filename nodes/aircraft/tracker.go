@@ -95,6 +95,9 @@ func (t *Tracker) update(now time.Time, stamp msgs.Time, pose *msgs.Pose, linear
 	}
 	s.HeightM = s.Position.Z + t.params.OriginM - t.ground.levelM
 	_, s.HeightValid = t.ground.problem(now, t.params)
+	if !t.ground.measuredAt.IsZero() {
+		s.HeightMarginM = terrainMarginM
+	}
 	t.trusted, t.trustedAt, t.upright, t.doubted, t.fault = s, now, upright, false, ""
 	t.history.add(s)
 }
