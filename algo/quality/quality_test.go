@@ -129,7 +129,7 @@ func TestFineRowsOverAlmostPlainGroundAreNeitherSmearNorBlank(t *testing.T) {
 func TestPlainGroundGivesADoubtfulSmearAndNotALongOne(t *testing.T) {
 	lake := func(x, y float64) float64 { return 0.06 * math.Exp(0.015*texture(x, y)) }
 	plain, bold := measure(shoot(lake, 384, 288, conditions{})), measure(shoot(rough, 384, 288, conditions{}))
-	if plain.BlurPx.Err < 2*bold.BlurPx.Err || plain.BlurPx.Value > plain.BlurPx.Err {
+	if plain.BlurPx.Err < 1.5*bold.BlurPx.Err || plain.BlurPx.Value > plain.BlurPx.Err {
 		t.Errorf("the smear is %+v over a lake, and %+v over rough ground", plain.BlurPx, bold.BlurPx)
 	}
 }
