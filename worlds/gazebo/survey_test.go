@@ -23,7 +23,7 @@ func TestASurveyInLiftingFogPassesAndBeatsTheBestFixedSetting(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := survey.Prepare(survey.Options{Scenario: fog, Sim: survey.Gazebo, Seed: 1})
+	s, err := survey.Prepare(survey.Options{Scenario: fog, Sim: survey.Gazebo, World: "hillside", Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
