@@ -16,6 +16,7 @@ import (
 	"harrier/algo/cases"
 	"harrier/algo/fuzzy"
 	"harrier/algo/genetic"
+	"harrier/algo/tally"
 )
 
 // Model is the learner's simulation of the task. It must not change once the
@@ -32,7 +33,7 @@ type Model interface {
 type Params struct {
 	Optimiser  string  `param:"optimiser" default:"samuel" doc:"Optimiser plugin: samuel or cma-es."`
 	Population int     `param:"population" default:"16" range:"8,256" doc:"Rule bases in a generation."`
-	Tolerance  float64 `param:"tolerance" default:"0.05" range:"0,1" doc:"Share of the payoff by which a change, or a surprise, must move it to matter."`
+	Tolerance  float64 `param:"tolerance" default:"0.05" range:"0.001,1" doc:"Share of the payoff by which a change, or a surprise, must move it to matter."`
 	Caution    float64 `param:"caution" default:"0.03" range:"0,10" doc:"Share of the payoff that learned rules give up for each unit of distance from the operator's. It keeps them from drifting where the model cannot tell."`
 }
 
@@ -71,8 +72,8 @@ type Learner struct {
 	entered   []float64 // the context in which rules are being tried
 	optimiser genetic.Optimiser
 	running   *fuzzy.Engine
-	expected  tally // the running rules' payoffs in the model
-	unsure    int   // episodes that they have yet to play in a new fit
+	expected  tally.Tally // the running rules' payoffs in the model
+	unsure    int         // episodes that they have yet to play in a new fit
 	trials    []*trial
 	settled   bool     // whether the running rules have met a generation's best here
 	tried     []string // the rules of the cases tried since the last change
@@ -123,7 +124,7 @@ func (l *Learner) Work(evaluations int) (promoted bool) {
 			l.stepTrial()
 		case l.unsure > 0:
 			l.unsure--
-			l.expected.add(l.payoff(l.running, l.random.Uint64()))
+			l.expected.Add(l.payoff(l.running, l.random.Uint64()))
 		case l.owed > 0:
 			l.owed--
 		case l.optimiser.Step(l.merit):
@@ -144,7 +145,7 @@ func (l *Learner) Refine(model Model, now time.Time) {
 	if l.model = model; !l.drifted {
 		l.anchor = model
 	}
-	l.expected.fade()
+	l.expected.Fade(fewestPairs)
 	l.unsure = fewestPairs
 	if floats.Distance(model.Context(), l.entered, 2) >= cases.DuplicateDistance {
 		l.enter(model, now)
@@ -154,7 +155,7 @@ func (l *Learner) Refine(model Model, now time.Time) {
 // enter forgets what was found out about the rules in the last context.
 func (l *Learner) enter(model Model, now time.Time) {
 	l.model, l.entered = model, model.Context()
-	l.expected, l.unsure, l.trials, l.tried, l.settled = tally{}, fewestPairs, nil, nil, false
+	l.expected, l.unsure, l.trials, l.tried, l.settled = tally.Tally{}, fewestPairs, nil, nil, false
 	l.Consult(now)
 }
 
@@ -162,12 +163,12 @@ func (l *Learner) enter(model Model, now time.Time) {
 // does so itself; call it also before saving the cases. It stores nothing
 // until the rules have been tried against the cases that they would replace.
 func (l *Learner) Remember(now time.Time) error {
-	if l.config.Cases == nil || !l.settled || l.consulting() || l.expected.n == 0 {
+	if l.config.Cases == nil || !l.settled || l.consulting() || l.expected.N == 0 {
 		return nil
 	}
 	return l.config.Cases.Add(cases.Case{
 		Key: l.config.Key, Origin: l.config.Origin, Time: now,
-		Context: slices.Clone(l.model.Context()), Rules: l.Running().String(), Score: l.expected.mean,
+		Context: slices.Clone(l.model.Context()), Rules: l.Running().String(), Score: l.expected.Mean,
 	})
 }
 

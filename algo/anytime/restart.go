@@ -8,6 +8,7 @@ import (
 
 	"harrier/algo/fuzzy"
 	"harrier/algo/genetic"
+	"harrier/algo/tally"
 )
 
 // Change tells the learner that the monitor has seen a change, and gives the
@@ -31,23 +32,23 @@ func (l *Learner) matters(model Model, now time.Time) bool {
 	defer func(before int) { l.owed += l.counts.Evaluations - before }(l.counts.Evaluations)
 	var seeds [16]uint64
 	var payoffs [len(seeds)]float64
-	var level tally
+	var level tally.Tally
 	for i := range seeds {
 		seeds[i] = l.random.Uint64()
 		payoffs[i] = l.payoffIn(model, l.running, seeds[i])
-		level.add(payoffs[i])
+		level.Add(payoffs[i])
 	}
 	// lead is how much better other rules or another model do, or 0 when the
 	// difference is too small to matter or may be chance.
 	lead := func(in Model, rules *fuzzy.Engine) float64 {
-		var gap tally
+		var gap tally.Tally
 		for i, seed := range seeds {
-			gap.add(l.payoffIn(in, rules, seed) - payoffs[i])
+			gap.Add(l.payoffIn(in, rules, seed) - payoffs[i])
 		}
-		if math.Abs(gap.mean) <= max(l.config.Tolerance*math.Abs(level.mean), 2*gap.standardError()) {
+		if math.Abs(gap.Mean) <= max(l.config.Tolerance*math.Abs(level.Mean), 2*gap.StandardError()) {
 			return 0
 		}
-		return gap.mean
+		return gap.Mean
 	}
 	if lead(l.anchor, l.running) != 0 {
 		return true
@@ -82,8 +83,8 @@ func (l *Learner) Restart(model Model, now time.Time) error {
 const nearestCases = 5
 
 // Consult tries the nearest case that has not been tried in this context
-// against the running rules, without waiting for a generation. Call it when cases have
-// come from elsewhere.
+// against the running rules, without waiting for a generation. Call it when
+// cases have come from elsewhere.
 func (l *Learner) Consult(now time.Time) {
 	if l.optimiser == nil || l.consulting() {
 		return

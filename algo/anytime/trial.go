@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"harrier/algo/fuzzy"
+	"harrier/algo/tally"
 )
 
 // trial plays a challenger and the running rules on the same fresh episodes,
@@ -13,10 +14,10 @@ type trial struct {
 	challenger *fuzzy.Engine
 	recalled   bool // whether it comes from a case
 	seed       uint64
-	halfway    bool    // whether the running rules have played the seed
-	theirs     float64 // and what they earned
-	payoffs    tally   // the challenger's
-	lead       tally
+	halfway    bool        // whether the running rules have played the seed
+	theirs     float64     // and what they earned
+	payoffs    tally.Tally // the challenger's
+	lead       tally.Tally
 }
 
 const (
@@ -31,13 +32,13 @@ const (
 // hopeful reports whether more pairs may yet win the trial. The lead that it
 // asks for grows to about 1.4 standard errors.
 func (t *trial) hopeful() bool {
-	return t.lead.n < mostPairs && t.lead.mean > unseenLoss*math.Abs(t.payoffs.mean)/mostPairs+t.lead.deviation()*t.lead.n/mostPairs/8
+	return t.lead.N < mostPairs && t.lead.Mean > unseenLoss*math.Abs(t.payoffs.Mean)/mostPairs+t.lead.Deviation()*t.lead.N/mostPairs/8
 }
 
 // won asks for a lead of two standard errors, and up to four while the pairs are
 // few, since the test is made again after each of them.
 func (t *trial) won() bool {
-	return t.lead.mean-unseenLoss*math.Abs(t.payoffs.mean)/t.lead.n > (2+12/t.lead.n)*t.lead.standardError()
+	return t.lead.Mean-unseenLoss*math.Abs(t.payoffs.Mean)/t.lead.N > (2+12/t.lead.N)*t.lead.StandardError()
 }
 
 func (l *Learner) challenge(base *fuzzy.Base, recalled bool) {
@@ -59,14 +60,14 @@ func (l *Learner) stepTrial() {
 	if t.halfway = !t.halfway; t.halfway {
 		t.seed = l.random.Uint64()
 		t.theirs = l.payoff(l.running, t.seed)
-		l.expected.add(t.theirs)
+		l.expected.Add(t.theirs)
 		return
 	}
 	payoff := l.payoff(t.challenger, t.seed)
-	t.payoffs.add(payoff)
-	t.lead.add(l.discount(t.challenger, payoff) - l.discount(l.running, t.theirs))
+	t.payoffs.Add(payoff)
+	t.lead.Add(l.discount(t.challenger, payoff) - l.discount(l.running, t.theirs))
 	switch {
-	case t.lead.n < fewestPairs:
+	case t.lead.N < fewestPairs:
 		return
 	case t.won():
 		l.running, l.expected = t.challenger, t.payoffs
@@ -75,25 +76,4 @@ func (l *Learner) stepTrial() {
 		return
 	}
 	l.trials, l.settled = l.trials[1:], l.settled || !t.recalled
-}
-
-// tally is a running mean and variance, by Welford's method.
-type tally struct{ n, mean, squares float64 }
-
-func (t *tally) add(x float64) {
-	t.n++
-	step := x - t.mean
-	t.mean += step / t.n
-	t.squares += step * (x - t.mean)
-}
-
-func (t *tally) deviation() float64 { return math.Sqrt(t.squares / max(t.n-1, 1)) }
-
-func (t *tally) standardError() float64 { return t.deviation() / math.Sqrt(t.n) }
-
-// fade lets what has been seen count for only a few values.
-func (t *tally) fade() {
-	if t.n > fewestPairs {
-		t.n, t.squares = fewestPairs, t.squares*(fewestPairs-1)/(t.n-1)
-	}
 }

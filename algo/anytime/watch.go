@@ -13,7 +13,7 @@ type watch struct {
 // Expected is the running rules' mean payoff in the model. It is not known
 // until they have played a few episodes there.
 func (l *Learner) Expected() (payoff float64, known bool) {
-	return l.expected.mean, l.expected.n >= fewestPairs
+	return l.expected.Mean, l.expected.N >= fewestPairs
 }
 
 // surprised takes a payoff that the running rules earned in the world, and
@@ -31,7 +31,7 @@ func (l *Learner) surprised(actual float64) bool {
 	w.recent += (actual - expected - w.recent) / 2
 	// The unit is the gap that goes unremarked. No one episode counts for
 	// more than two units beyond it, so an alarm takes at least four.
-	unit := max(l.config.Tolerance*math.Abs(expected), l.expected.deviation()+l.expected.standardError(), math.SmallestNonzeroFloat64)
+	unit := max(l.config.Tolerance*math.Abs(expected), l.expected.Deviation()+l.expected.StandardError(), math.SmallestNonzeroFloat64)
 	gap := max(-3, min((actual-expected-w.known)/unit, 3))
 	w.above, w.below = max(0, w.above+gap-1), max(0, w.below-gap-1)
 	if max(w.above, w.below) < 7 {

@@ -87,10 +87,28 @@ type Clause struct {
 // Clone returns a copy that shares no memory with b.
 func (b *Base) Clone() *Base {
 	c := &Base{Inputs: cloneVariables(b.Inputs), Outputs: cloneVariables(b.Outputs), Rules: make([]Rule, len(b.Rules))}
+	conditions, actions := b.clauses()
+	pool := make([]Clause, conditions+actions)
 	for i, r := range b.Rules {
-		c.Rules[i] = r.Clone()
+		r.If, r.Then = append(carve(&pool, len(r.If)), r.If...), append(carve(&pool, len(r.Then)), r.Then...)
+		c.Rules[i] = r
 	}
 	return c
+}
+
+func (b *Base) clauses() (conditions, actions int) {
+	for i := range b.Rules {
+		conditions, actions = conditions+len(b.Rules[i].If), actions+len(b.Rules[i].Then)
+	}
+	return conditions, actions
+}
+
+// carve returns an empty slice with room for n, from a pool. Learning copies and
+// binds rules so often that small allocations would take most of its time.
+func carve[T any](pool *[]T, n int) []T {
+	part := (*pool)[:0:n]
+	*pool = (*pool)[n:]
+	return part
 }
 
 // Clone returns a copy that shares no memory with r.

@@ -67,7 +67,7 @@ func (b *Base) Bind(inputs, outputs []string) (*Engine, error) {
 		if err != nil {
 			return nil, atLine(v.Line, err)
 		}
-		e.inputs[i] = input{index: index, min: v.Min, max: v.Max}
+		e.inputs[i] = input{index: index, min: v.Min, max: v.Max, terms: make([]inputTerm, 0, len(v.Terms))}
 	}
 	for i, v := range b.Outputs {
 		index, err := choose("output", v.Name, outputs)
@@ -83,8 +83,10 @@ func (b *Base) Bind(inputs, outputs []string) (*Engine, error) {
 func (e *Engine) compileRules() {
 	var slotAfter [MaxVariables][MaxTerms]uint16 // 0 until a rule uses the term
 	used := 0
+	conditions, actions := e.base.clauses()
+	slotPool, actionPool := make([]int, conditions), make([]action, actions)
 	for i, r := range e.base.Rules {
-		compiled := rule{weight: r.Weight, slots: make([]int, len(r.If)), actions: make([]action, len(r.Then))}
+		compiled := rule{weight: r.Weight, slots: carve(&slotPool, len(r.If))[:len(r.If)], actions: carve(&actionPool, len(r.Then))[:len(r.Then)]}
 		for j, c := range r.If {
 			after := &slotAfter[c.Variable][c.Term]
 			if *after == 0 {

@@ -3,7 +3,6 @@ package genetic
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -29,14 +28,15 @@ func (c credit) silent() bool { return c.share < 1e-3 }
 // advantage is the share of the others that a member beat, from −1 to 1, so
 // neither an easy episode nor the payoff's units count.
 func assignCredit(members []*member) {
-	payoffs := make([]float64, len(members))
-	for i, m := range members {
-		payoffs[i] = m.last
+	payoffs := make([]float64, 0, 32) // on the stack, at the usual sizes
+	for _, m := range members {
+		payoffs = append(payoffs, m.last)
 	}
 	slices.Sort(payoffs)
 	for _, m := range members {
-		beaten := sort.SearchFloat64s(payoffs, m.last)
-		ahead := len(payoffs) - sort.SearchFloat64s(payoffs, math.Nextafter(m.last, math.Inf(1)))
+		beaten, _ := slices.BinarySearch(payoffs, m.last)
+		level, _ := slices.BinarySearch(payoffs[beaten:], math.Nextafter(m.last, math.Inf(1)))
+		ahead := len(payoffs) - beaten - level
 		advantage := float64(beaten-ahead) / float64(len(members))
 		activity := m.engine.Activity()
 		total := floats.Sum(activity) + 1e-9

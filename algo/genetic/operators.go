@@ -160,7 +160,8 @@ func (c *child) creep(i int) {
 func (c *child) shake() {
 	spread := 0.012 * math.Pow(16, c.random.Float64())
 	c.eachTermInUse(func(v fuzzy.Variable, _, term int, output bool) {
-		steps := make([]float64, v.Terms[term].Shape.Points())
+		var room [4]float64
+		steps := room[:v.Terms[term].Shape.Points()]
 		for i := range steps {
 			steps[i] = spread * c.random.NormFloat64()
 		}

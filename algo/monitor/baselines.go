@@ -5,20 +5,12 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"harrier/algo/tally"
 )
 
-// moments is a running mean and variance, by Welford's method.
-type moments struct{ n, mean, squares float64 }
-
-func (m *moments) add(x float64) {
-	m.n++
-	step := x - m.mean
-	m.mean += step / m.n
-	m.squares += step * (x - m.mean)
-}
-
-// variance is never 0, so that a constant column can be divided by it.
-func (m *moments) variance() float64 { return max(m.squares/(m.n-1), 1/largest) }
+// varianceOf is never 0, so that a constant column can be divided by it.
+func varianceOf(t *tally.Tally) float64 { return max(t.Variance(), 1/largest) }
 
 // Window returns the monitor of Ramsey and Grefenstette, "Case-Based Anytime
 // Learning" (1994): a t-test on the mean and an F-test on the variance of the
@@ -30,23 +22,23 @@ const windowSize = 50
 
 type window struct {
 	latest []float64
-	before moments
+	before tally.Tally
 }
 
 func (w *window) Weigh(x float64) (evidence float64, age int) {
 	if w.latest = append(w.latest, x); len(w.latest) > windowSize {
-		w.before.add(w.latest[0])
+		w.before.Add(w.latest[0])
 		w.latest = w.latest[1:]
 	}
-	if w.before.n < warmUp {
+	if w.before.N < warmUp {
 		return math.Inf(-1), 0
 	}
 	mean, variance := stat.MeanVariance(w.latest, nil)
 	variance = max(variance, 1/largest)
-	d1, d2 := windowSize-1.0, w.before.n-1
-	pooled := (d1*variance + d2*w.before.variance()) / (d1 + d2)
-	t := math.Abs(mean-w.before.mean) / math.Sqrt(pooled*(1.0/windowSize+1/w.before.n))
-	f := min(variance/w.before.variance(), largest)
+	d1, d2 := windowSize-1.0, w.before.N-1
+	pooled := (d1*variance + d2*varianceOf(&w.before)) / (d1 + d2)
+	t := math.Abs(mean-w.before.Mean) / math.Sqrt(pooled*(1.0/windowSize+1/w.before.N))
+	f := min(variance/varianceOf(&w.before), largest)
 	if t < 2 && f > 0.7 && f < 1.4 {
 		return 0, 0 // p is above 0.04, and slow to work out
 	}
@@ -61,15 +53,15 @@ func (w *window) Weigh(x float64) (evidence float64, age int) {
 func PageHinkley() Test { return &pageHinkley{} }
 
 type pageHinkley struct {
-	before moments
+	before tally.Tally
 	sums   [2]float64 // for a rise and for a fall
 	ages   [2]int
 }
 
 func (p *pageHinkley) Weigh(x float64) (evidence float64, age int) {
 	evidence = math.Inf(-1)
-	if p.before.n >= warmUp {
-		z := (x - p.before.mean) / math.Sqrt(p.before.variance())
+	if p.before.N >= warmUp {
+		z := (x - p.before.Mean) / math.Sqrt(varianceOf(&p.before))
 		for side, z := range [2]float64{z, -z} {
 			if p.ages[side]++; p.sums[side] == 0 {
 				p.ages[side] = 0
@@ -79,6 +71,6 @@ func (p *pageHinkley) Weigh(x float64) (evidence float64, age int) {
 			}
 		}
 	}
-	p.before.add(x)
+	p.before.Add(x)
 	return evidence, age
 }
