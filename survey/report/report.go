@@ -44,7 +44,7 @@ func Write(w io.Writer, flight, fixed *logbook.Flight) error {
 		return err
 	}
 	return page.Execute(w, map[string]any{
-		"Style": template.CSS(style), "Flight": flight, "Fixed": fixed,
+		"Style": template.CSS(style), "Flight": flight,
 		"Sentence": Sentence(flight, fixed), "Times": timeBars(flights), "Figures": figures(flights),
 		"Maps": maps, "Charts": drawCharts(flight, fixed), "Pictures": pictures,
 		"Changes": last(flight.Changes, maxChanges), "Rules": last(flight.Rules, maxRuleBases),
