@@ -165,6 +165,11 @@ func matches(cells []string, name string) []int {
 // name: speed_goal is not the speed.
 var units = strings.Fields("m km cm mm ft feet metres meters agl magl aglm s ms mps kmh kph mph kt kts kn knots fps fts cms px deg pct percent")
 
+// isUnit is true of "m/s" and of "[lux]".
+func isUnit(text string) bool {
+	return strings.IndexAny(text, "([") == 0 || slices.Contains(units, strings.Join(words(text), ""))
+}
+
 func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
@@ -204,6 +209,9 @@ func numericColumns(rows []record) (header int, columns []int, err error) {
 		if !hasText && !isAside(row.cells) && len(row.cells) > columns[0] {
 			break
 		}
+		if header >= 0 && header == i-1 && len(rows[header].cells) == len(row.cells) && slices.ContainsFunc(row.cells, isUnit) {
+			continue
+		}
 		if isLabels(row.cells, columns) && (!isAside(row.cells) || header < 0 && len(row.cells) > 1) {
 			header = i
 		}
@@ -214,7 +222,7 @@ func numericColumns(rows []record) (header int, columns []int, err error) {
 // isLabels reports whether the columns hold some text and no number.
 func isLabels(cells []string, columns []int) bool {
 	return slices.ContainsFunc(columns, func(c int) bool { return isText(cell(cells, c)) }) &&
-		!slices.ContainsFunc(columns, func(c int) bool { return startsAsNumber(cell(cells, c)) })
+		!slices.ContainsFunc(columns, func(c int) bool { return isMeantAsNumber(cell(cells, c)) })
 }
 
 // findDecimal returns the decimal mark of the first number that shows it.

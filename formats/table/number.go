@@ -73,8 +73,12 @@ func isNumber(text string) bool {
 
 func isText(text string) bool { return !isMissing(text) && !isNumber(text) }
 
-// startsAsNumber is true of "12" and of "12 m/s", which is a fault and no label.
-func startsAsNumber(text string) bool {
+// spoilt matches a spreadsheet's error, and a fraction after a word.
+var spoilt = regexp.MustCompile(`^#[A-Z/0]+[!?]$|^\pL+ [-+]?\d+[.,]\d+$`)
+
+// isMeantAsNumber is true of "12", and of "12 m/s", "about 0.8" and "#DIV/0!",
+// which are faults and no labels.
+func isMeantAsNumber(text string) bool {
 	first, _, _ := strings.Cut(text, " ")
-	return isNumber(first) && !strings.EqualFold(first, "inf") // also short for inflation
+	return spoilt.MatchString(text) || isNumber(first) && !strings.EqualFold(first, "inf") // also short for inflation
 }

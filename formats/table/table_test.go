@@ -46,6 +46,21 @@ func TestASingleColumnNeedsNoHeaderAndMayHaveDecimalCommas(t *testing.T) {
 	}
 }
 
+func TestARowOfUnitsIsNotTheHeader(t *testing.T) {
+	got, err := Read(strings.NewReader("Flight 7\nspeed,light\nm/s,lux\n1,2\n3,4\n"))
+	if err != nil || fmt.Sprint(got) != "{[speed light] [[1 2] [3 4]]}" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestASpoiltFirstCellIsNoLabel(t *testing.T) {
+	for _, first := range []string{"#DIV/0!", "about 0.8"} {
+		if _, err := read("x\n" + first + "\n1\n2\n3\n"); err == nil || !strings.Contains(err.Error(), "line 2") {
+			t.Errorf("%s: got %v", first, err)
+		}
+	}
+}
+
 func TestMissingValuesKeepTheirRows(t *testing.T) {
 	got, err := read("a,b\nNA,\n1\n#N/A,2\n", "a", "b")
 	if err != nil || got != "[[NaN NaN] [1 NaN] [NaN 2]]" {
