@@ -32,6 +32,8 @@ const (
 	maxSpares = 4000
 	// maxPassed is more pictures than a line takes: only a pause reaches it.
 	maxPassed = 20_000
+	// enoughShare of the tolerance may be left at the end of a last, thin strip.
+	enoughShare = 0.75
 )
 
 // album is what the pictures so far have covered.
@@ -46,12 +48,15 @@ type album struct {
 	spares []Picture
 	// countedAt is the time of the last step before a picture came.
 	countedAt time.Time
+	// enough says that what is left is well within the tolerance.
+	enough bool
 }
 
 // Count takes in a picture.
 func (s *Survey) Count(p Picture) {
 	s.album.count(p, s.phase, &s.config)
 	s.album.countedAt = s.state.Time
+	s.album.enough = s.Map().Covered() >= 1-enoughShare*s.config.Tuning.GapTolerance
 	s.weather.count(p)
 }
 

@@ -182,7 +182,7 @@ func (f *frontier) trace(s seed, forward int, side float64, w swath, turnM float
 		if !ok || air.Lo > track+rise || here.work.Length() > 0 && air.Hi <= here.work.Lo {
 			break
 		}
-		here.roofM = air.Hi
+		here.fenceM, here.roofM = air.Lo, air.Hi
 		track = max(air.Lo, here.track(w))
 
 		l.stations = append(l.stations, here)

@@ -68,6 +68,12 @@ func (s *Survey) follow() r2.Vec {
 	ahead, w := float64(l.forward), s.config.swath(s.heightAfterM(0))
 	_, end := l.extent(grid, w)
 	leftM := (end - m.position.X) * ahead
+	// A last strip is finished only if that is quick, or it is worth finishing.
+	const quickS = 10
+	if s.album.enough && leftM > quickS*m.speedMps {
+		s.Return()
+		return m.velocity
+	}
 	if leftM <= 0 || s.progress.stalled(s.state.Time, leftM) {
 		// The pictures of the last few metres are not in yet.
 		last := s.config.footprint(Picture{Position: grid.ToLocal(point(m.position)), HeightM: s.heightAfterM(0), Yaw: grid.Angle})

@@ -54,6 +54,7 @@ type station struct {
 	floorM float64 // the frontier
 	edge   bool    // the floor is the field's edge, where the margin counts
 	roofM  float64 // the aircraft stays below this
+	fenceM float64 // and, for the fence's sake, above this
 	work   field.Span
 }
 
@@ -110,5 +111,5 @@ func (l *line) entry(m *coverage.Map, w swath) r2.Vec {
 	for i, s := range l.stations[:min(len(l.stations), at+1+int(2*w.acrossM/m.ColumnM))] {
 		y = min(y, s.track(w)+entrySlope*m.ColumnM*float64(max(0, i-at)))
 	}
-	return r2.Vec{X: x, Y: l.side * y}
+	return r2.Vec{X: x, Y: l.side * max(y, l.stations[at].fenceM)}
 }

@@ -93,6 +93,17 @@ func TestAnySurveyEndsInsideItsFence(t *testing.T) {
 	})
 }
 
+func TestALineIsJoinedInsideAFenceThatNarrows(t *testing.T) {
+	outline := star(orb.Point{}, []float64{120, 120, 256, 120, 120, 256})
+	f, err := field.New(orb.MultiPolygon{{outline}}, field.Fence{Inclusions: []orb.Ring{outline}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if share := fly(f, steady(25), nil).photographed(f.Area, 1); share < 0.995 {
+		t.Errorf("%.4f photographed", share)
+	}
+}
+
 func TestAnAircraftBlownOverTheFenceComesBackAndCarriesOn(t *testing.T) {
 	f := fields(t)["fenced"]
 	for _, y := range []float64{0.1, -30} {
