@@ -192,32 +192,25 @@ func (f *Frame) row(x, y int, dst []float32) {
 	}
 }
 
-// addColumns adds to sums what row gives at the listed columns of a row.
+// addColumns adds to sums the light at the listed columns of a row. Green
+// stands for a colour pixel, at a third of the cost of its luminance.
 func (f *Frame) addColumns(y int, columns []int32, sums []float32) {
-	l, data := &f.layout, f.data[y*f.step:]
-	sums = sums[:len(columns)]
-	switch {
-	case l.family == rgb && !l.wide:
-		r, b, bytes := l.at[0], l.at[2], l.bytes
+	l, start := &f.layout, y*f.step
+	switch l.family {
+	case rgb:
+		start += l.at[1]
+	case yuv422:
+		start += l.at[0]
+	}
+	data, bytes, sums := f.data[start:], l.bytes, sums[:len(columns)]
+	if l.wide {
 		for i, x := range columns {
-			p := int(x) * bytes
-			sums[i] += srgb.Luminance(srgb.Linear8[data[p+r]], srgb.Linear8[data[p+1]], srgb.Linear8[data[p+b]])
+			sums[i] += f.sample(start + int(x)*bytes)
 		}
-	case l.family == rgb:
-		for i, x := range columns {
-			sums[i] += srgb.Luminance(f.colour(int(x), y))
-		}
-	case l.wide:
-		for i, x := range columns {
-			sums[i] += f.sample(y*f.step + 2*int(x))
-		}
-	default:
-		if l.family == yuv422 {
-			data = data[l.at[0]:]
-		}
-		for i, x := range columns {
-			sums[i] += srgb.Linear8[data[int(x)*l.bytes]]
-		}
+		return
+	}
+	for i, x := range columns {
+		sums[i] += srgb.Linear8[data[int(x)*bytes]]
 	}
 }
 

@@ -9,7 +9,7 @@ const (
 // binSamples is the most pixels read along each side of a preview's bin.
 const binSamples = 20
 
-// Preview fills dst, row by row, with the picture's mean linear luminance in
+// Preview fills dst, row by row, with the picture's mean linear light in
 // 64×48 bins. A bin of up to 20×20 pixels is read whole. Of a larger one, 400
 // pixels spread over all of it are read, so the cost does not grow further.
 func Preview(f *Frame, dst *[PreviewWidth * PreviewHeight]float32) {

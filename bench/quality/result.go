@@ -23,11 +23,12 @@ func (r Result) Print(out io.Writer) error {
 			row.Blur, row.BlurErrorPx, row.Tenengrad, row.Transmission, row.HeldOut, row.DarkChannel)
 	}
 	fmt.Fprintf(w, "Haze weights that fit these sites best: %.2f\n\n", r.Accuracy.HazeWeights)
-	fmt.Fprintln(w, "Median milliseconds for a raw rgb8 frame")
+	fmt.Fprintln(w, "Median milliseconds for a raw rgb8 frame; the ratios are to measure and preview together, as flown")
 	fmt.Fprintln(w, "frame\tmeasure\tpreview\tOpenCV\tratio\tOpenCV, tuned\tratio")
 	for _, t := range r.Speed {
+		both := t.MeasureMs + t.PreviewMs
 		fmt.Fprintf(w, "%d×%d\t%.2f\t%.2f\t%.2f\t%.1f×\t%.2f\t%.1f×\n", t.Width, t.Height, t.MeasureMs, t.PreviewMs,
-			t.OpenCVMs, t.OpenCVMs/t.MeasureMs, t.OpenCVTunedMs, t.OpenCVTunedMs/t.MeasureMs)
+			t.OpenCVMs, t.OpenCVMs/both, t.OpenCVTunedMs, t.OpenCVTunedMs/both)
 	}
 	fmt.Fprintln(w, "\nReplay of a bag with odometry at 50 Hz and a picture each second, report included")
 	fmt.Fprintln(w, "pictures\tbag\treal time")
