@@ -18,9 +18,11 @@ const (
 	MaxPixels = 160_000_000
 	MaxBytes  = 512 << 20
 	// A picture of more than smallPixels must have a byte for every
-	// maxPixelsPerByte. Even a black JPEG has twice that.
+	// maxPixelsPerByte. A JPEG of real ground has ten.
 	smallPixels      = 25_000_000
-	maxPixelsPerByte = 512
+	maxPixelsPerByte = 100
+	// Each scan of a progressive JPEG is a pass over the picture. Encoders make ten.
+	maxScans = 200
 )
 
 // Size is that of a JPEG or PNG picture which is within the limits.
@@ -37,6 +39,10 @@ func Size(data []byte) (size image.Point, err error) {
 	}
 	if pixels > smallPixels && pixels > int64(len(data))*maxPixelsPerByte {
 		return size, fmt.Errorf("the picture claims %d×%d pixels in %d bytes, and the limit is %d pixels a byte", config.Width, config.Height, len(data), maxPixelsPerByte)
+	}
+	// The marker also turns up by chance in what cameras append, once in 64 KiB.
+	if format == "jpeg" && bytes.Count(data, []byte{0xff, 0xda}) > maxScans+len(data)>>15 {
+		return size, fmt.Errorf("the picture has more than %d scans", maxScans)
 	}
 	return image.Pt(config.Width, config.Height), nil
 }

@@ -38,6 +38,7 @@ func TestBombsAndDamageAreRefusedByName(t *testing.T) {
 		"100000×100000 pixels, and the limit is 160 megapixels": claiming(100_000),
 		"claims 12000×12000 pixels":                             claiming(12_000),
 		"65535×65535 pixels":                                    hugeJPEG,
+		"more than 200 scans":                                   slices.Concat(asJPEG[:len(asJPEG)-2], bytes.Repeat(asJPEG[bytes.Index(asJPEG, []byte{0xff, 0xda}):len(asJPEG)-2], 300)),
 		"damaged png":                                           asPNG[:len(asPNG)-20],
 		"damaged jpeg":                                          asJPEG[:len(asJPEG)-20],
 		"not a JPEG or PNG":                                     []byte("GIF89a"),

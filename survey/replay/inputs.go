@@ -49,6 +49,7 @@ var pictureHints = []string{"survey", "nadir", "down", "camera/image_raw"}
 var inputs = map[string]input{
 	// MAVROS's global_position/local is Odometry too, with the wrong sign of climb.
 	odom:          inputOf[msgs.Odometry](false, "local_position/odom", "odometry/filtered", "odom"),
+	px4Odometry:   {"px4_msgs/msg/VehicleOdometry", feedPX4, []string{"out/vehicle_odometry"}, false},
 	pose:          inputOf[msgs.PoseStamped](true, "local_position/pose", "self_localization/pose", "/pose"),
 	twist:         inputOf[msgs.TwistStamped](true, "local_position/velocity_body", "local_position/velocity_local", "self_localization/twist", "/twist"),
 	rangefinder:   inputOf[msgs.Range](true, "down", "rangefinder", "/range", "altimeter"),
@@ -95,13 +96,11 @@ func (f *finder) find(ctx context.Context) error {
 	if err := f.findPictures(ctx); err != nil {
 		return err
 	}
-	if f.topics[pose] == "" && !f.take(odom) || f.topics[pose] != "" {
-		if !f.take(pose) || !f.take(twist) {
-			f.missing = append(f.missing, "odometry: no nav_msgs/msg/Odometry, nor a PoseStamped with a TwistStamped")
-		}
+	if !f.findOdometry() {
+		f.missing = append(f.missing, "odometry: no nav_msgs/msg/Odometry or px4_msgs/msg/VehicleOdometry, nor a PoseStamped with a TwistStamped")
 	}
 	for _, name := range Inputs() {
-		if !slices.Contains([]string{odom, pose, twist, rawPictures, packedPicture, cameraInfo}, name) {
+		if !slices.Contains([]string{odom, px4Odometry, pose, twist, rawPictures, packedPicture, cameraInfo}, name) {
 			f.take(name)
 		}
 	}
@@ -109,6 +108,19 @@ func (f *finder) find(ctx context.Context) error {
 		f.missing = append(f.missing, "pictures: no sensor_msgs/msg/Image or CompressedImage that can be judged, nor detector/quality")
 	}
 	return nil
+}
+
+func (f *finder) findOdometry() bool {
+	chosen := f.odometry() != ""
+	if !chosen && (f.take(odom) || f.take(px4Odometry)) || chosen && f.topics[pose] == "" {
+		return true
+	}
+	return f.take(pose) && f.take(twist)
+}
+
+// odometry is the recorded topic that has the aircraft's position, or "".
+func (f *finder) odometry() string {
+	return cmp.Or(f.topics[odom], f.topics[px4Odometry], f.topics[pose])
 }
 
 func (f *finder) checkChoices() error {

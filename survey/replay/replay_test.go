@@ -134,7 +134,7 @@ func (s spread) Fill(dst []float32, v ground.View) {
 
 // foreign is how that flight was recorded.
 type foreign struct {
-	jpeg, poseAndTwist bool
+	jpeg, poseAndTwist, px4 bool
 	// upsideDown is a camera that is mounted back to front.
 	upsideDown bool
 	// clockSetS is when the recorder's clock jumped by decades, if not 0.
@@ -166,7 +166,13 @@ func (f foreign) record(t *testing.T) string {
 		odom.Twist.Twist.Linear.X = speedMps
 		lost := odom
 		lost.Pose.Pose.Position.Z = math.NaN()
-		if f.poseAndTwist {
+		if f.px4 {
+			// North, east, down; nose to the east; the velocity along the body.
+			write("/fmu/out/vehicle_odometry", &msgs.VehicleOdometry{
+				Position: [3]float32{0, speedMps * float32(tick) / 10, -heightM}, Q: [4]float32{math.Sqrt2 / 2, 0, 0, math.Sqrt2 / 2},
+				VelocityFrame: 3, Velocity: [3]float32{speedMps},
+			})
+		} else if f.poseAndTwist {
 			write("/uav/mavros/local_position/velocity_local", &msgs.TwistStamped{Header: odom.Header, Twist: odom.Twist.Twist})
 			write("/uav/mavros/local_position/pose", &msgs.PoseStamped{Header: odom.Header, Pose: odom.Pose.Pose})
 		} else {
@@ -196,7 +202,7 @@ func (f foreign) record(t *testing.T) string {
 }
 
 func TestAnotherTeamsBagShowsTheFogAndAdvisesADescentInIt(t *testing.T) {
-	for _, f := range []foreign{{}, {jpeg: true}, {poseAndTwist: true}, {upsideDown: true}} {
+	for _, f := range []foreign{{}, {jpeg: true}, {poseAndTwist: true}, {px4: true}, {upsideDown: true}} {
 		r := run(t, f.record(t), replay.Options{})
 		if r.Pictures != flightS || len(r.Unusable) != 1 {
 			t.Fatalf("%+v: %d pictures, unusable %+v, missing %q, notes %q", f, r.Pictures, r.Unusable, r.Missing, r.Notes)

@@ -94,7 +94,7 @@ func (r *Result) take(f *logbook.Flight, p aircraft.SightParams) {
 		return
 	}
 	r.Flight, f.Name = f, r.name
-	for _, name := range []string{odom, pose, rawPictures, packedPicture, detector} {
+	for _, name := range []string{odom, px4Odometry, pose, rawPictures, packedPicture, detector} {
 		if r.Inputs[name] != "" {
 			f.Facts = append(f.Facts, logbook.Fact{Name: name, Value: r.Inputs[name]})
 		}

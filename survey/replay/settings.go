@@ -111,7 +111,7 @@ func (s *settings) readRecorded(ctx context.Context, scratch string) error {
 	}
 	known := nodes.Parameters()
 	// Odometry keeps the time moving when there are no more events.
-	for m, err := range s.bag.Messages(ctx, events, cmp.Or(s.topics[odom], s.topics[pose])) {
+	for m, err := range s.bag.Messages(ctx, events, s.odometry()) {
 		if err != nil || m.Time.Sub(s.bag.Start) > startUp {
 			return err
 		}
@@ -163,7 +163,9 @@ func (s *settings) restore(parameter string, was any, scratch string) (string, e
 func (s *settings) infer(ctx context.Context) error {
 	defaults := ros.Defaults[aircraft.Params]()
 	s.inferred = map[string]any{}
-	if s.topics[odom] == "" {
+	if s.topics[px4Odometry] != "" {
+		s.inferred["odometry.frame"], s.inferred["odometry.twist"] = "ned", "world"
+	} else if s.topics[odom] == "" {
 		s.inferred["odometry.source"] = "pose_twist"
 		if strings.HasSuffix(s.topics[twist], "velocity_local") {
 			s.inferred["odometry.twist"] = "world"
@@ -173,7 +175,7 @@ func (s *settings) infer(ctx context.Context) error {
 		topic      string
 		leastS, to float64
 	}{
-		"odometry.period_s": {cmp.Or(s.topics[odom], s.topics[pose]), defaults.Odometry.PeriodS, 10},
+		"odometry.period_s": {s.odometry(), defaults.Odometry.PeriodS, 10},
 		"camera.period_s":   {cmp.Or(s.topics[rawPictures], s.topics[packedPicture], s.topics[detector], s.topics[probabilities]), defaults.Camera.PeriodS, 60},
 	} {
 		gapS, err := usualGapS(ctx, s.bag, rate.topic)
