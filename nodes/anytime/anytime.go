@@ -46,6 +46,8 @@ const (
 	slicePeriod = time.Second
 	// maxWaiting is how many pictures may wait for a slice. Later ones are dropped.
 	maxWaiting = 256
+	// stallTime is longer than any slice should take, saving included.
+	stallTime = 30 * time.Second
 )
 
 type node struct {
@@ -59,10 +61,11 @@ type node struct {
 	progress *ros.Publisher[msgs.Learning]
 
 	// The desk belongs to the background while busy.
-	desk    *desk
-	busy    bool
-	owed    int // slices' worth of effort
-	waiting []pilot.Observation
+	desk      *desk
+	busy      bool
+	startedAt time.Time
+	owed      int // slices' worth of effort
+	waiting   []pilot.Observation
 
 	stamp   msgs.Time // of the last verdict
 	heardAt time.Time
@@ -124,7 +127,7 @@ func (a *node) startSlice() {
 	}
 	// A change of effort is no reason to begin again.
 	s.learning.Effort = 0
-	a.busy, a.owed, a.waiting = true, 0, nil
+	a.busy, a.startedAt, a.owed, a.waiting = true, s.now, 0, nil
 	var result outcome
 	a.ros.Background(func() { result = a.desk.work(s) }, func() {
 		a.busy, a.last = false, result
@@ -151,6 +154,8 @@ func (a *node) act(s slice, o outcome) {
 
 func (a *node) diagnose() (ros.Level, string) {
 	switch {
+	case a.busy && a.ros.Now().Sub(a.startedAt) > stallTime:
+		return ros.Warn, "the learner has stalled: check learning.effort, and the disk of learning.case_file"
 	case a.last.unsaved != nil:
 		return ros.Warn, "the cases are not being saved: " + a.last.unsaved.Error()
 	case !a.planner.heard():

@@ -270,6 +270,18 @@ func TestUnsoundOrHarmfulCasesFromTheNetworkNeverFly(t *testing.T) {
 	}
 }
 
+func TestAStalledLearnerIsReportedAndHoldsUpNoGoal(t *testing.T) {
+	r := newRig(t)
+	f := r.aircraft("/", fogM, nil)
+	r.fly(20)
+	r.WorkTime = time.Hour
+	goals := f.goals
+	if r.fly(60); f.goals < goals+60 {
+		t.Errorf("%d goals in a minute", f.goals-goals)
+	}
+	r.wantLogged("the learner has stalled")
+}
+
 func TestItSaysWhatItWaitsForAndNamesAnUnknownPlugin(t *testing.T) {
 	r := newRig(t)
 	must(t, r.Start("anytime", ros.Options{Log: ros.NewConsole(&r.log, slog.LevelInfo)}, New))
