@@ -40,6 +40,9 @@ type health struct {
 }
 
 func (h *health) addInput(topic string) int {
+	if i := slices.IndexFunc(h.inputs, func(input msgs.KeyValue) bool { return input.Key == topic }); i >= 0 {
+		return i
+	}
 	h.inputs = append(h.inputs, msgs.KeyValue{Key: topic, Value: "nothing received"})
 	return len(h.inputs) - 1
 }
