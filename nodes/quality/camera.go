@@ -151,13 +151,27 @@ func (q *node) preview(frame *measure.Frame, stamp msgs.Time) {
 	q.judge()
 }
 
+// featureless reports a whole view that varies little more than its noise does.
+// The measure sees too few pixels to be sure of that in every white picture.
+func featureless(preview *sight.Preview, noise float64) bool {
+	// A bin is the mean of 400 pixels, and so has a twentieth of their noise.
+	const phantom = 1.5 / 20
+	var sum, squares float64
+	for _, light := range preview {
+		sum, squares = sum+float64(light), squares+float64(light)*float64(light)
+	}
+	contrast2 := squares*float64(len(preview))/(sum*sum) - 1
+	return contrast2 < phantom*phantom*noise*noise
+}
+
 // judge gives the verdict, once both a picture and its preview are in.
 func (q *node) judge() {
 	f := &q.frames
 	if !f.pending || f.previewStamp != f.header.Stamp {
 		return
 	}
-	r := f.picture.Reading
+	r := &f.picture.Reading
+	r.Blank = r.Blank || featureless(&f.preview, r.Noise)
 	repeated := f.preview == f.lastPreview && !r.Blank
 	if f.pending, f.lastPreview = false, f.preview; repeated {
 		q.fault = "the camera is stuck: its pictures are all the same"
@@ -176,8 +190,6 @@ func (q *node) judge() {
 			aircraft.SetConditions(&q.verdict, v, f.picture.State.HeightM)
 		}
 	}
-	// Noise alone measures as up to this share of itself in contrast.
-	const phantom = 0.1
-	q.verdict.Blank = !q.verdict.Usable && (r.Blank || r.Contrast < phantom*r.Noise)
+	q.verdict.Blank = r.Blank && !q.verdict.Usable
 	q.send()
 }
