@@ -12,7 +12,7 @@ linters:
           list-mode: strict
           allow: [$gostd, harrier/algo, gonum.org/v1/gonum, github.com/paulmach/orb, golang.org/x/sys]
         ros:
-          files: ["**/ros/**", "!$test"]
+          files: ["**/ros/**", "!**/ros/rclgo/cmd/**", "!$test"]
           deny:
             - {pkg: harrier/algo, desc: the ros package knows nothing of surveys}
             - {pkg: harrier/nodes, desc: the ros package knows nothing of the nodes}

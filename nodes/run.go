@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 
 	"harrier/ros"
 )
@@ -28,4 +30,14 @@ func Run(ctx context.Context, line []string, open ros.Open, log io.Writer) error
 	args.Options.Known = Parameters()
 	args.Options.Log = ros.NewConsole(log, args.LogLevel)
 	return ros.Run(ctx, args.Name, args.Options, open, node.New)
+}
+
+// Main is the whole of a program that only runs nodes.
+func Main(open ros.Open) {
+	// The control path makes no garbage, so a smaller heap costs it nothing.
+	debug.SetGCPercent(50)
+	if err := Run(ros.UntilInterrupt(), os.Args[1:], open, os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, "harrier:", err)
+		os.Exit(1)
+	}
 }

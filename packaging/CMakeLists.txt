@@ -20,8 +20,9 @@ set(go "${CMAKE_COMMAND}" -E env
   CGO_ENABLED=1 "CGO_CFLAGS=-O2 -Wno-deprecated-declarations -I$<JOIN:${includes}, -I>" "CGO_LDFLAGS=${libraries}"
   "${GO}" -C "${root}/ros/rclgo")
 
-add_custom_target(program ALL COMMAND ${go} build -trimpath -o "${out}/harrier" ./cmd/harrier VERBATIM)
-install(PROGRAMS "${out}/harrier" DESTINATION lib/harrier)
+add_custom_target(programs ALL VERBATIM
+  COMMAND ${go} build -trimpath "-ldflags=-X harrier/cmd/cli.nodeProgram=harrier-node" -o "${out}/" ./cmd/...)
+install(PROGRAMS "${out}/harrier" "${out}/harrier-node" DESTINATION lib/harrier)
 install(CODE [[
   set(bin "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin")
   file(MAKE_DIRECTORY "${bin}")

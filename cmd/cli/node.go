@@ -21,7 +21,7 @@ var Transport ros.Open = func(ros.Identity) (ros.Transport, error) {
 	return nil, errors.New("this build has no ROS transport: use make build for Cyclone DDS, or colcon build in a ROS 2 workspace")
 }
 
-// nodeProgram, which make build sets, names the smaller program beside this one
+// nodeProgram, which make and colcon set, names the smaller program beside this one
 // that runs the nodes that fly.
 var nodeProgram string
 
