@@ -127,5 +127,5 @@ func (p *probe) warmUp(ctx context.Context) error {
 			return nil
 		}
 	}
-	return errors.New("the nodes do not answer")
+	return errors.New("the nodes do not answer; for pictures, net.core.rmem_max may be too small")
 }

@@ -48,7 +48,7 @@ type load struct {
 var controlNodes = [][]string{
 	{"value"}, {"planner"}, {"vehicle", "adapter:=twist_stamped", "guard.floor_m:=20"},
 	// The greatest effort keeps the learner busy all the time.
-	{"anytime", "learning.effort:=10000"},
+	{"anytime", "learning.effort:=100000"},
 }
 
 var loads = []load{
@@ -65,9 +65,11 @@ func Run(ctx context.Context, open ros.Open, each time.Duration) (Result, error)
 		ddstest.Isolate(environment{})
 		// The isolation is Cyclone's, so a build on rclgo must not choose another rmw.
 		environment{}.Setenv("RMW_IMPLEMENTATION", "rmw_cyclonedds_cpp")
+		// rmw_cyclonedds_cpp's own socket buffer is smaller than one picture.
+		environment{}.Setenv("CYCLONEDDS_URI", os.Getenv("CYCLONEDDS_URI")+`,<Internal><SocketReceiveBufferSize max="16MiB"/></Internal>`)
 		trial, err := l.run(ctx, open, each)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", l.name, err)
 		}
 		result = append(result, trial)
 	}

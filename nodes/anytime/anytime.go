@@ -26,7 +26,7 @@ type Params struct {
 // LearningParams say how rules are learned and kept.
 type LearningParams struct {
 	anytime.Params
-	Effort   int    `param:"effort" default:"20" range:"0,10000" unit:"1/s" doc:"Episodes played in the model each second. With 0 it only monitors."`
+	Effort   int    `param:"effort" default:"20" range:"0,100000" unit:"1/s" doc:"Episodes played in the model each second. With 0 it only monitors."`
 	Monitor  bool   `param:"monitor" default:"true" doc:"Watch for changes of context. Without it, learning stays in the first context."`
 	Detector string `param:"detector" default:"ranks" doc:"Change detector plugin: ranks, window or page-hinkley."`
 	Cases    bool   `param:"cases" default:"true" readonly:"true" doc:"Remember the best rules for each context, and start from them when it comes again."`
