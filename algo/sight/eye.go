@@ -38,7 +38,7 @@ type Eye struct {
 	// unmatched rises with each bold picture that does not match the one before.
 	unmatched int
 
-	noise, exposure, clutter2, softness2, shake2 average
+	noise, exposure, clutter, softness2, shake2 average
 }
 
 // An average weighs its samples, and forgets.
@@ -67,12 +67,13 @@ func (e *Eye) See(p Picture) Verdict {
 	v := e.verdict(p)
 	model := Model{Camera: e.Camera, Scene: e.Scene, Conditions: v.Conditions}
 	v.Quality = model.Quality(flight.Setting{SpeedMps: p.State.SpeedMps(), AltitudeM: p.State.HeightM})
-	// The picture's own smear counts where it is measured better than it can be foreseen.
+	// The picture's own smear counts where it is measured better than it can be
+	// foreseen, or is far longer than crop rows could make it look.
+	const surprising, exactPx, rowsPx = 4, 0.2, 0.6
 	expectedPx, spreadPx := e.expectedSmear(p, v.Conditions)
 	blur := p.Reading.BlurPx
-	const surprising, exactPx = 3, 0.3
 	errPx := math.Hypot(blur.Err, exactPx)
-	if errPx < spreadPx || blur.Value > expectedPx+surprising*math.Hypot(errPx, spreadPx) {
+	if errPx < spreadPx/2 || blur.Value > expectedPx+surprising*math.Sqrt(errPx*errPx+spreadPx*spreadPx+rowsPx*rowsPx) {
 		v.Quality = (model.QualityWithSmear(p.State.HeightM, max(0, blur.Value-errPx)) + model.QualityWithSmear(p.State.HeightM, blur.Value+errPx)) / 2
 	}
 	return v
@@ -99,8 +100,8 @@ func (e *Eye) followHaze(p Picture) bool {
 		}
 		return !blank
 	}
-	loss, alike := fading(before, now)
-	if blank && loss.Value > vanished {
+	shared, overlaps := compare(before, now)
+	if blank && shared.loss.Value > vanished {
 		return false
 	}
 	e.last = now
@@ -126,16 +127,17 @@ func (e *Eye) followHaze(p Picture) bool {
 	}
 	from, to := before.state.Position, p.State.Position
 	e.haze.advance(p.State.Time.Sub(before.state.Time).Seconds(), math.Hypot(to.X-from.X, to.Y-from.Y), kappa)
-	if alike {
-		e.haze.faded(loss, before.state.HeightM, heightM)
+	if overlaps {
+		e.haze.compared(shared, before.state.HeightM, heightM)
 	}
-	e.haze.darkest(now.darkestShare, heightM)
+	e.haze.darkest(now.darkestShare, heightM, shared.alike || !overlaps)
 	return true
 }
 
 // followCamera averages what single pictures measure roughly.
 func (e *Eye) followCamera(p Picture) {
-	const quick, steady, slow = 0.6, 0.9, 0.995
+	const quick, steady, slow, slowest = 0.6, 0.9, 0.995, 0.999
+	const mostClutter = 1.2
 	r := p.Reading
 	if e.noise.add(r.Noise, 1, quick); r.Blank {
 		return
@@ -143,7 +145,7 @@ func (e *Eye) followCamera(p Picture) {
 
 	c := e.verdict(p).Conditions
 	washed := 1 + c.veil(p.State.HeightM)/e.Scene.GroundReflectance
-	e.clutter2.add(r.Contrast*r.Contrast*washed*washed, 1/(washed*washed), slow)
+	e.clutter.add(min(r.Contrast*washed, mostClutter), math.Pow(washed, -4), slowest)
 
 	// Squared, a smear is exposure² × (speed² + twice the shake's variance).
 	resolutionM, heightM, speedMps := e.Camera.ResolutionM(p.State.HeightM), p.State.HeightM, p.State.SpeedMps()
@@ -163,9 +165,10 @@ func (e *Eye) followCamera(p Picture) {
 	}
 
 	// Softness and a short smear are hard to tell apart, but their sum is not.
-	const fitBiasPx = 0.045
+	// The sum reads a little low in a clear picture, and high in a faint one.
+	biasPx := 0.9*min(r.SoftnessPx.Err, 0.3) - 0.095
 	sum := r.SoftnessPx.Value*r.SoftnessPx.Value + (blur2-expectedPx*expectedPx)/24
-	e.softness2.add(sum+2*fitBiasPx*e.Scene.SoftnessPx, 1/(r.SoftnessPx.Err*r.SoftnessPx.Err+0.05*0.05+expectedPx*expectedPx/400), slow)
+	e.softness2.add(sum-2*biasPx*e.Scene.SoftnessPx, 1/(r.SoftnessPx.Err*r.SoftnessPx.Err+0.05*0.05+expectedPx*expectedPx/400), slow)
 }
 
 // expectedSmear is the root mean square of the smear, and its spread.
@@ -178,7 +181,7 @@ func (e *Eye) expectedSmear(p Picture, c Conditions) (px, spreadPx float64) {
 func (e *Eye) verdict(p Picture) Verdict {
 	const (
 		usualShakeRadps, shakeDoubt2 = 0.03, 0.002
-		usualClutter, mostClutter    = 0.5, 1.2
+		usualClutter                 = 0.4
 		exposureDoubt2               = 1e-4
 	)
 	v := Verdict{Conditions: Conditions{
@@ -186,7 +189,7 @@ func (e *Eye) verdict(p Picture) Verdict {
 		Noise:      e.noise.with(p.Reading.Noise, 1e-9),
 		ExposureS:  p.ExposureS,
 		SoftnessPx: e.softness(),
-		Clutter:    min(math.Sqrt(e.clutter2.with(usualClutter*usualClutter, 3)), mostClutter),
+		Clutter:    e.clutter.with(usualClutter, 5),
 		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 1/(shakeDoubt2*shakeDoubt2)), 1e-4)),
 	}}
 	if p.ExposureS == 0 {

@@ -1,10 +1,6 @@
 package sight
 
-import (
-	"math"
-
-	"harrier/algo/quality"
-)
+import "math"
 
 // Haze is the estimate of the air between the camera and the ground.
 type Haze struct {
@@ -43,10 +39,10 @@ const (
 )
 
 var (
-	moodChange = [moods][moods]float64{calm: {0.99, 0, 0.01}, ramp: {0.03, 0.92, 0.05}, turn: {0.1, 0.6, 0.3}}
+	moodChange = [moods][moods]float64{calm: {0.996, 0, 0.004}, ramp: {0.03, 0.92, 0.05}, turn: {0.1, 0.6, 0.3}}
 	// In each mood the rate of change keeps this share of itself, and is jolted by this much, a second.
 	moodMemory = [moods]float64{calm: 0.98, ramp: 1, turn: 1}
-	moodJolt   = [moods]float64{calm: 0.0002, ramp: 0.004, turn: 0.08}
+	moodJolt   = [moods]float64{calm: 0.0002, ramp: 0.002, turn: 0.08}
 )
 
 const (
@@ -54,8 +50,10 @@ const (
 	calmestPerS = 0.001
 	// wanderPerS is the change of level that the comparison of pictures misses.
 	wanderPerS = 0.003
-	// The ground's reflectance strays this far from the typical, and stays so for this far.
-	kappaSpread, kappaMemoryM = 0.3, 400
+	// bend is the share by which a rate of change itself changes, from picture to picture.
+	bend = 0.08
+	// The ground's mean reflectance over this distance strays this far from the typical.
+	kappaMemoryM, kappaSpread = 2500, 0.25
 	typicalGap, gapSpread     = 0.6, 0.4
 	// The gap of one picture strays much farther, and alike in this many running.
 	gapScatter, gapRun = 0.6, 12
@@ -68,6 +66,8 @@ type tracker struct {
 	beliefs [moods]belief
 	chance  [moods]float64
 	stepS   float64
+	// shade is the reflectance of the ground in the last picture, as a share of its mean over kappaMemoryM.
+	shade   float64
 	started bool
 }
 
@@ -78,7 +78,7 @@ func (t *tracker) start(heightM, darkestShare, kappa float64) {
 	for i, spread := range (vector{level: 0.6, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
 		b.covariance[i][i] = spread * spread
 	}
-	*t = tracker{beliefs: [moods]belief{b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05}, stepS: 1, started: true}
+	*t = tracker{beliefs: [moods]belief{b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05}, stepS: 1, shade: 1, started: true}
 }
 
 // darkness is the most that F can be, given a picture's darkest tone: the veil
@@ -101,7 +101,7 @@ func (t *tracker) advance(stepS, stepM, kappa float64) {
 			sources[turn].reset(change, calmestPerS*t.stepS)
 		}
 		b := mix(&sources, from)
-		b.decay(change, 0, moodMemory[to]*stepS/t.stepS, moodJolt[to]*stepS)
+		b.decay(change, 0, moodMemory[to]*stepS/t.stepS, math.Hypot(moodJolt[to]*stepS, bend*b.mean[change]))
 		b.add(level, change)
 		b.decay(level, 0, 1, wanderPerS*math.Sqrt(stepS))
 		kept := math.Exp(-stepM / kappaMemoryM)
@@ -109,15 +109,25 @@ func (t *tracker) advance(stepS, stepM, kappa float64) {
 		mixed[to] = b
 	}
 	t.beliefs, t.chance, t.stepS = mixed, chance, stepS
+	t.shade = 1 + (t.shade-1)*math.Exp(-stepM/kappaMemoryM)
 }
 
-// faded takes the loss of contrast between pictures from two heights.
-func (t *tracker) faded(loss quality.Estimate, beforeM, afterM float64) {
-	total := 0.0
+// compared takes what pictures from two heights show of the same ground.
+func (t *tracker) compared(o overlap, beforeM, afterM float64) {
+	// The veil hides how dark the ground is, but not how much darker than a moment ago.
+	b := mix(&t.beliefs, t.chance)
+	f, _, _ := fade(b.mean[level], b.mean[logKappa], afterM)
+	veil := math.Expm1(f)
+	likely := func(shade float64) float64 { return max(0.25, min(shade, 3)) }
+	shared := likely(o.before*(t.shade+veil) - veil)
+	if t.shade = likely((shared+veil)/o.after - veil); !o.alike {
+		return
+	}
+	total, darker := 0.0, -math.Log(shared)
 	for mood := range moods {
-		likelihood := t.beliefs[mood].update(loss.Value, loss.Err, func(x vector) (float64, vector) {
-			after, byLevel, byKappa := fade(x[level], x[logKappa], afterM)
-			before, byLevelBefore, byKappaBefore := fade(x[level]-x[change], x[logKappa], beforeM)
+		likelihood := t.beliefs[mood].update(o.loss.Value, o.loss.Err, func(x vector) (float64, vector) {
+			after, byLevel, byKappa := fade(x[level], x[logKappa]+darker, afterM)
+			before, byLevelBefore, byKappaBefore := fade(x[level]-x[change], x[logKappa]+darker, beforeM)
 			return after - before, vector{level: byLevel - byLevelBefore, change: byLevelBefore, logKappa: byKappa - byKappaBefore}
 		})
 		t.chance[mood] *= likelihood
@@ -130,18 +140,20 @@ func (t *tracker) faded(loss quality.Estimate, beforeM, afterM float64) {
 
 // darkest takes a picture's darkest tone. It is weak evidence of haze, since
 // the ground may be plain, but firm evidence against it.
-func (t *tracker) darkest(share, heightM float64) {
+func (t *tracker) darkest(share, heightM float64, textured bool) {
 	const firmness = 0.08
-	most := darkness(share)
+	most, darker := darkness(share), -math.Log(t.shade)
 	for mood := range moods {
 		b := &t.beliefs[mood]
-		f, _, _ := fade(b.mean[level], b.mean[logKappa], heightM)
+		f, _, _ := fade(b.mean[level], b.mean[logKappa]+darker, heightM)
 		gapWeight, scatter := 1.0, gapScatter*math.Sqrt(gapRun)*max(1, most-f-b.mean[gap])
 		if f > most+firmness {
 			gapWeight, scatter = 0, firmness
+		} else if !textured {
+			continue
 		}
 		b.update(most, scatter, func(x vector) (float64, vector) {
-			f, byLevel, byKappa := fade(x[level], x[logKappa], heightM)
+			f, byLevel, byKappa := fade(x[level], x[logKappa]+darker, heightM)
 			return f + gapWeight*x[gap], vector{level: byLevel, logKappa: byKappa, gap: gapWeight}
 		})
 		b.mean[level] = max(0, min(b.mean[level], thickest))

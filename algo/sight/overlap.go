@@ -60,11 +60,19 @@ func (s *sheet) sum(u, v float64) float64 {
 	return (1-fv)*((1-fu)*float64(at[0])+fu*float64(at[1])) + fv*((1-fu)*float64(at[binsAcross+1])+fu*float64(at[binsAcross+2]))
 }
 
-// fading compares the ground that two pictures share, and returns the log of
-// how much its contrast fell from the first to the second. Because it is the
-// same ground, a lake or a ploughed field cannot pass for haze. The figure is
-// only rough unless they are alike, and is 0 when they share too little.
-func fading(before, after *sheet) (loss quality.Estimate, alike bool) {
+// An overlap is what two pictures show of the ground that they share. Because
+// it is the same ground, a lake or a ploughed field cannot pass for haze.
+type overlap struct {
+	// loss is the log of how much its contrast fell from the first picture to
+	// the second. That is only rough unless the two are alike.
+	loss  quality.Estimate
+	alike bool
+	// before and after are its mean light, as a share of each picture's.
+	before, after float64
+}
+
+// compare reports false when two pictures share too little ground.
+func compare(before, after *sheet) (overlap, bool) {
 	const (
 		squareBins       = 4.5
 		columns, rows    = 20, 15
@@ -72,22 +80,29 @@ func fading(before, after *sheet) (loss quality.Estimate, alike bool) {
 		leastCorrelation = 0.6
 		// floor is the error that resampling leaves, however well the two agree.
 		floor = 0.004
+		// binBlur is how much a picture's own bins add to the square of a square's side.
+		binBlur = 3.5
 	)
-	sideM := squareBins * max(before.binM, after.binM)
+	// The sharper picture takes larger squares, so that both are blurred alike.
+	coarsestM := max(before.binM, after.binM)
+	side := func(s *sheet) float64 {
+		return math.Sqrt((squareBins*squareBins+binBlur)*coarsestM*coarsestM - binBlur*s.binM*s.binM)
+	}
+	sideA, sideB := side(before), side(after)
 	// Differences between squares two steps apart leave out vignetting and uneven light.
 	var lights [rows][columns][2]float64
-	var meanA, meanB, aa, bb, ab, fourth, n float64
+	var meanA, meanB, squares, aa, bb, ab, fourth, n float64
 	for row := range rows {
 		for column := range columns {
 			right := (float64(column) - (columns-1)/2.0) / columns * (binsAcross - squareBins) * after.binM
 			ahead := (float64(row) - (rows-1)/2.0) / rows * (binsDown - squareBins) * after.rowM
 			x, y := after.state.Position.X+right*after.sin+ahead*after.cos, after.state.Position.Y-right*after.cos+ahead*after.sin
-			a, inA := before.light(x, y, sideM)
-			b, inB := after.light(x, y, sideM)
+			a, inA := before.light(x, y, sideA)
+			b, inB := after.light(x, y, sideB)
 			if !inA || !inB {
 				continue
 			}
-			lights[row][column], meanA, meanB = [2]float64{a, b}, meanA+a, meanB+b
+			lights[row][column], meanA, meanB, squares = [2]float64{a, b}, meanA+a, meanB+b, squares+1
 			for _, other := range [...][2]int{{row - 2, column}, {row, column - 2}} {
 				if other[0] < 0 || other[1] < 0 || lights[other[0]][other[1]][0] == 0 {
 					continue
@@ -97,14 +112,16 @@ func fading(before, after *sheet) (loss quality.Estimate, alike bool) {
 			}
 		}
 	}
-	correlation := ab / math.Sqrt(aa*bb)
 	if n < leastDifferences {
-		return quality.Estimate{}, false
+		return overlap{}, false
 	}
 	// One strong edge is worth few samples, and neighbouring squares overlap.
-	samples := aa * aa / fourth
-	return quality.Estimate{
-		Value: math.Log(aa/bb)/2 + math.Log(meanB/meanA),
-		Err:   math.Sqrt(max(0, 1-correlation*correlation)/samples + floor*floor),
-	}, correlation >= leastCorrelation
+	correlation, samples := ab/math.Sqrt(aa*bb), 0.7*aa*aa/fourth
+	return overlap{
+		loss: quality.Estimate{
+			Value: math.Log(aa/bb)/2 + math.Log(meanB/meanA),
+			Err:   math.Sqrt(max(0, 1-correlation*correlation)/samples + floor*floor),
+		},
+		alike: correlation >= leastCorrelation, before: meanA / squares, after: meanB / squares,
+	}, true
 }
