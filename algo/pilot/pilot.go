@@ -129,6 +129,9 @@ func (c *Config) refer(model *sight.Model) reference {
 	thicker.ExtinctionPerM = sight.Extinction(sight.Level(model.ExtinctionPerM) + step)
 	lowerM, _ := thicker.Ceiling(r.SpeedMps, c.Scene.TargetQuality, c.Limits)
 	r.sensitivity = max(0, math.Log(r.AltitudeM/lowerM)/step)
+	if lowerM == c.Limits.MinAltitudeM && model.ExtinctionPerM*lowerM > 0.5 {
+		r.sensitivity = 1 // It would fall, if there were room.
+	}
 	return r
 }
 

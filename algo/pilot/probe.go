@@ -10,7 +10,8 @@ import (
 // ground measures it afresh.
 type probe struct {
 	since time.Time // When the last one began.
-	// depth is the share of the altitude that it gives up; 0 when none is under way.
+	// depth is the share of the altitude that it gives up: negative where there
+	// is no room below, and 0 when none is under way.
 	depth float64
 }
 
@@ -25,11 +26,14 @@ var (
 func (p *probe) factor(c *Config, o *Observation, r reference) float64 {
 	ageS := o.State.Time.Sub(p.since).Abs().Seconds()
 	switch {
-	case p.depth > 0 && ageS > p.depth*r.AltitudeM/c.Limits.DescentMps+c.Camera.PeriodS:
+	case p.depth != 0 && ageS > math.Abs(p.depth)*r.AltitudeM/c.Limits.DescentMps+c.Camera.PeriodS:
 		p.depth = 0
 	case p.depth == 0 && ageS > ProbeRestS*max(1, c.Camera.PeriodS) && r.sensitivity*o.Haze.Doubt > ProbeDoubt &&
 		math.Abs(o.State.Velocity.Z) < c.Limits.DescentMps/4:
 		p.since, p.depth = o.State.Time, ProbeDepth
+		if r.AltitudeM*(1-ProbeDepth) < c.Limits.MinAltitudeM {
+			p.depth = -2 * ProbeDepth
+		}
 	}
 	return 1 - p.depth
 }

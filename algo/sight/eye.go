@@ -73,7 +73,8 @@ func (e *Eye) See(p Picture) Verdict {
 	expectedPx, spreadPx := e.expectedSmear(p, v.Conditions)
 	blur := p.Reading.BlurPx
 	errPx := math.Hypot(blur.Err, exactPx)
-	if errPx < spreadPx/2 || blur.Value > expectedPx+surprising*math.Sqrt(errPx*errPx+spreadPx*spreadPx+rowsPx*rowsPx) {
+	surprised := blur.Value > expectedPx+surprising*math.Sqrt(errPx*errPx+spreadPx*spreadPx+rowsPx*rowsPx)
+	if errPx < spreadPx/2 || surprised {
 		v.Quality = (model.QualityWithSmear(p.State.HeightM, max(0, blur.Value-errPx)) + model.QualityWithSmear(p.State.HeightM, blur.Value+errPx)) / 2
 	}
 	return v
@@ -100,8 +101,8 @@ func (e *Eye) followHaze(p Picture) bool {
 		}
 		return !blank
 	}
-	shared, overlaps := compare(before, now)
-	if blank && shared.loss.Value > vanished {
+	shared, overlaps := compare(before, now, p.Reading.Noise)
+	if blank && shared.rough > vanished {
 		return false
 	}
 	e.last = now
@@ -126,11 +127,14 @@ func (e *Eye) followHaze(p Picture) bool {
 		return true
 	}
 	from, to := before.state.Position, p.State.Position
-	e.haze.advance(p.State.Time.Sub(before.state.Time).Seconds(), math.Hypot(to.X-from.X, to.Y-from.Y), kappa)
+	e.haze.advance(p.State.Time.Sub(before.state.Time).Seconds(), math.Hypot(to.X-from.X, to.Y-from.Y), kappa, math.Abs(heightM/before.state.HeightM-1) > 0.015)
 	if overlaps {
 		e.haze.compared(shared, before.state.HeightM, heightM)
 	}
-	e.haze.darkest(now.darkestShare, heightM, shared.alike || !overlaps)
+	if !shared.alike {
+		e.haze.coast()
+	}
+	e.haze.darkest(now.darkestShare, heightM)
 	return true
 }
 
@@ -158,10 +162,15 @@ func (e *Eye) followCamera(p Picture) {
 		perS2 := (speedMps*speedMps + 2*shakeMps*shakeMps) / (resolutionM * resolutionM)
 		e.exposure.add(max(0, blur2-r.BlurPx.Err*r.BlurPx.Err)/perS2, perS2*perS2/(err2*err2), steady)
 	} else {
-		pxPerMps := p.ExposureS / resolutionM
-		perRadps2 := 2 * heightM * heightM * pxPerMps * pxPerMps
-		fromSpeed := shakePerMps * speedMps
-		e.shake2.add((blur2-speedMps*speedMps*pxPerMps*pxPerMps)/perRadps2-fromSpeed*(fromSpeed+2*c.ShakeRadps), perRadps2*perRadps2/(err2*err2), 0.98)
+		// Shake scatters the smear about its mean, which shows where the smear is measured finely.
+		const finePx = 0.6
+		pxPerRadps := p.ExposureS * heightM / resolutionM
+		if r.BlurPx.Err < finePx && spreadPx > finePx {
+			meanPx := math.Sqrt(max(0, expectedPx*expectedPx-spreadPx*spreadPx))
+			scatter := min((r.BlurPx.Value-meanPx)*(r.BlurPx.Value-meanPx), 9*spreadPx*spreadPx) - r.BlurPx.Err*r.BlurPx.Err
+			fromSpeed := shakePerMps * speedMps
+			e.shake2.add(scatter/(pxPerRadps*pxPerRadps)-fromSpeed*(fromSpeed+2*c.ShakeRadps), 1, 0.99)
+		}
 	}
 
 	// Softness and a short smear are hard to tell apart, but their sum is not.
@@ -180,9 +189,9 @@ func (e *Eye) expectedSmear(p Picture, c Conditions) (px, spreadPx float64) {
 
 func (e *Eye) verdict(p Picture) Verdict {
 	const (
-		usualShakeRadps, shakeDoubt2 = 0.03, 0.002
-		usualClutter                 = 0.4
-		exposureDoubt2               = 1e-4
+		usualShakeRadps = 0.025
+		usualClutter    = 0.4
+		exposureDoubt2  = 1e-4
 	)
 	v := Verdict{Conditions: Conditions{
 		Airlight:   e.Scene.Airlight,
@@ -190,7 +199,7 @@ func (e *Eye) verdict(p Picture) Verdict {
 		ExposureS:  p.ExposureS,
 		SoftnessPx: e.softness(),
 		Clutter:    e.clutter.with(usualClutter, 5),
-		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 1/(shakeDoubt2*shakeDoubt2)), 1e-4)),
+		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 15), 1e-4)),
 	}}
 	if p.ExposureS == 0 {
 		v.ExposureS = math.Sqrt(e.exposure.with(0, 1/(exposureDoubt2*exposureDoubt2)))

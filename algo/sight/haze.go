@@ -35,28 +35,36 @@ const (
 	calm = iota
 	ramp
 	turn
+	// astray is calm weather that the filter has had wrong. Without it, one
+	// mistake would make every later change of height look like weather.
+	astray
 	moods
 )
 
 var (
-	moodChange = [moods][moods]float64{calm: {0.996, 0, 0.004}, ramp: {0.03, 0.92, 0.05}, turn: {0.1, 0.6, 0.3}}
+	moodChange = [moods][moods]float64{
+		calm: {0.996, 0, 0.004, 0.001}, ramp: {0.03, 0.92, 0.05, 0}, turn: {0.1, 0.6, 0.3, 0}, astray: {0.996, 0, 0.004, 0},
+	}
 	// In each mood the rate of change keeps this share of itself, and is jolted by this much, a second.
-	moodMemory = [moods]float64{calm: 0.98, ramp: 1, turn: 1}
-	moodJolt   = [moods]float64{calm: 0.0002, ramp: 0.002, turn: 0.08}
+	moodMemory = [moods]float64{calm: 0.98, ramp: 1, turn: 1, astray: 0.98}
+	moodJolt   = [moods]float64{calm: 0.0002, ramp: 0.002, turn: 0.08, astray: 0.0002}
 )
 
 const (
 	// calmestPerS bounds the rate of change that counts as calm.
 	calmestPerS = 0.001
 	// wanderPerS is the change of level that the comparison of pictures misses.
-	wanderPerS = 0.003
+	wanderPerS  = 0.003
+	astrayLevel = 0.5
 	// bend is the share by which a rate of change itself changes, from picture to picture.
 	bend = 0.08
 	// The ground's mean reflectance over this distance strays this far from the typical.
 	kappaMemoryM, kappaSpread = 2500, 0.25
 	typicalGap, gapSpread     = 0.6, 0.4
 	// The gap of one picture strays much farther, and alike in this many running.
-	gapScatter, gapRun = 0.6, 12
+	gapScatter, gapRun = 0.6, 20
+	// Ground whose gap is this much more than usual is plain, and says nothing.
+	plainGap = 0.7
 )
 
 // A tracker follows the haze from picture to picture, as an interacting
@@ -67,26 +75,31 @@ type tracker struct {
 	chance  [moods]float64
 	stepS   float64
 	// shade is the reflectance of the ground in the last picture, as a share of its mean over kappaMemoryM.
-	shade   float64
-	started bool
+	shade float64
+	// restlessness is the root mean square of the level's change in a step, of late.
+	restlessness float64
+	started      bool
 }
 
 // start takes the haze from a first picture's darkest tone, with much doubt.
 func (t *tracker) start(heightM, darkestShare, kappa float64) {
-	fade := max(0, darkness(darkestShare)-typicalGap)
+	// A picture with less contrast than this is as likely to be of plain ground.
+	const mostFade = 2.5
+	fade := max(0, min(darkness(darkestShare)-typicalGap, mostFade))
 	b := belief{mean: vector{level: Level(math.Log1p(math.Expm1(fade)/kappa) / heightM), logKappa: math.Log(kappa), gap: typicalGap}}
-	for i, spread := range (vector{level: 0.6, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
+	for i, spread := range (vector{level: 0.8, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
 		b.covariance[i][i] = spread * spread
 	}
-	*t = tracker{beliefs: [moods]belief{b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05}, stepS: 1, shade: 1, started: true}
+	*t = tracker{beliefs: [moods]belief{b, b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05}, stepS: 1, shade: 1, started: true}
 }
 
 // darkness is the most that F can be, given a picture's darkest tone: the veil
 // cannot be brighter than that.
 func darkness(darkestShare float64) float64 { return -math.Log(max(1-darkestShare, 1e-3)) }
 
-// advance moves on by one picture, taken stepS and stepM from the last.
-func (t *tracker) advance(stepS, stepM, kappa float64) {
+// advance moves on by one picture, taken stepS and stepM from the last. Only a
+// change of height can show that the filter has gone astray.
+func (t *tracker) advance(stepS, stepM, kappa float64, heightChanged bool) {
 	var mixed [moods]belief
 	var chance [moods]float64
 	for to := range moods {
@@ -96,7 +109,7 @@ func (t *tracker) advance(stepS, stepM, kappa float64) {
 			chance[to] += from[i]
 		}
 		sources := t.beliefs
-		if to == calm {
+		if to == calm || to == astray {
 			sources[ramp].reset(change, calmestPerS*t.stepS)
 			sources[turn].reset(change, calmestPerS*t.stepS)
 		}
@@ -104,21 +117,28 @@ func (t *tracker) advance(stepS, stepM, kappa float64) {
 		b.decay(change, 0, moodMemory[to]*stepS/t.stepS, math.Hypot(moodJolt[to]*stepS, bend*b.mean[change]))
 		b.add(level, change)
 		b.decay(level, 0, 1, wanderPerS*math.Sqrt(stepS))
+		if to == astray && heightChanged {
+			b.decay(level, 0, 1, astrayLevel)
+		}
+		b.mean[logKappa] = max(math.Log(kappa)-2*kappaSpread, min(b.mean[logKappa], math.Log(kappa)+2*kappaSpread))
 		kept := math.Exp(-stepM / kappaMemoryM)
 		b.decay(logKappa, math.Log(kappa), kept, kappaSpread*math.Sqrt(1-kept*kept))
 		mixed[to] = b
 	}
 	t.beliefs, t.chance, t.stepS = mixed, chance, stepS
+	changing := mix(&mixed, chance).mean[change]
+	t.restlessness = math.Sqrt(0.995*t.restlessness*t.restlessness + 0.005*changing*changing)
 	t.shade = 1 + (t.shade-1)*math.Exp(-stepM/kappaMemoryM)
 }
 
 // compared takes what pictures from two heights show of the same ground.
 func (t *tracker) compared(o overlap, beforeM, afterM float64) {
+	const thickestVeil = 15
 	// The veil hides how dark the ground is, but not how much darker than a moment ago.
 	b := mix(&t.beliefs, t.chance)
 	f, _, _ := fade(b.mean[level], b.mean[logKappa], afterM)
-	veil := math.Expm1(f)
-	likely := func(shade float64) float64 { return max(0.25, min(shade, 3)) }
+	veil := min(math.Expm1(f), thickestVeil)
+	likely := func(shade float64) float64 { return max(0.3, min(shade, 2.5)) }
 	shared := likely(o.before*(t.shade+veil) - veil)
 	if t.shade = likely((shared+veil)/o.after - veil); !o.alike {
 		return
@@ -138,18 +158,31 @@ func (t *tracker) compared(o overlap, beforeM, afterM float64) {
 	}
 }
 
+// coast stops a change from being carried on for long where nothing shows it.
+func (t *tracker) coast() {
+	const kept = 0.6
+	// In weather that has been changing, much may go unseen.
+	for mood := range moods {
+		t.beliefs[mood].decay(level, 0, 1, t.restlessness)
+	}
+	t.beliefs[ramp].decay(change, 0, kept, 0)
+	t.beliefs[turn].decay(change, 0, kept, 0)
+}
+
 // darkest takes a picture's darkest tone. It is weak evidence of haze, since
 // the ground may be plain, but firm evidence against it.
-func (t *tracker) darkest(share, heightM float64, textured bool) {
+func (t *tracker) darkest(share, heightM float64) {
 	const firmness = 0.08
 	most, darker := darkness(share), -math.Log(t.shade)
 	for mood := range moods {
 		b := &t.beliefs[mood]
 		f, _, _ := fade(b.mean[level], b.mean[logKappa]+darker, heightM)
-		gapWeight, scatter := 1.0, gapScatter*math.Sqrt(gapRun)*max(1, most-f-b.mean[gap])
+		gapWeight, scatter := 1.0, gapScatter*math.Sqrt(gapRun)
 		if f > most+firmness {
+			// The level is at fault, however sure of it the filter was.
+			b.decay(level, 0, 1, min(f-most, 1)/2)
 			gapWeight, scatter = 0, firmness
-		} else if !textured {
+		} else if most-f-b.mean[gap] > plainGap {
 			continue
 		}
 		b.update(most, scatter, func(x vector) (float64, vector) {

@@ -16,7 +16,7 @@ type Scene struct {
 	GroundReflectance float64 `param:"ground_reflectance" default:"0.165" range:"0.02,0.9" doc:"Typical reflectance of the ground; about 0.8 for snow."`
 	Airlight          float64 `param:"airlight" default:"0.6" range:"0.05,2" doc:"Brightness of thick haze, as a reflectance."`
 	SoftnessPx        float64 `param:"softness_px" default:"0.7" range:"0.3,10" unit:"px" doc:"Standard deviation of the lens's blur."`
-	TargetQuality     float64 `param:"target_quality" default:"0.975" range:"0.05,0.999" doc:"Quality that the planner aims for."`
+	TargetQuality     float64 `param:"target_quality" default:"0.972" range:"0.05,0.999" doc:"Quality that the planner aims for."`
 	UsableQuality     float64 `param:"usable_quality" default:"0.88" range:"0.01,0.999" doc:"Quality from which a picture is kept."`
 }
 

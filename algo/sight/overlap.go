@@ -64,20 +64,26 @@ func (s *sheet) sum(u, v float64) float64 {
 // it is the same ground, a lake or a ploughed field cannot pass for haze.
 type overlap struct {
 	// loss is the log of how much its contrast fell from the first picture to
-	// the second. That is only rough unless the two are alike.
+	// the second. It means nothing unless the two are alike; rough, which
+	// counts noise as contrast, always means something.
 	loss  quality.Estimate
+	rough float64
 	alike bool
 	// before and after are its mean light, as a share of each picture's.
 	before, after float64
 }
 
-// compare reports false when two pictures share too little ground.
-func compare(before, after *sheet) (overlap, bool) {
+// compare reports false when two pictures share too little ground. noise is a
+// pixel's, as a share of the mean.
+func compare(before, after *sheet, noise float64) (overlap, bool) {
 	const (
 		squareBins       = 4.5
 		columns, rows    = 20, 15
 		leastDifferences = 40
-		leastCorrelation = 0.6
+		// significant is how many standard errors of correlation show that it is the same ground.
+		significant = 4
+		// leastPixels is the fewest that a bin is the mean of.
+		leastPixels = 400
 		// floor is the error that resampling leaves, however well the two agree.
 		floor = 0.004
 		// binBlur is how much a picture's own bins add to the square of a square's side.
@@ -115,13 +121,20 @@ func compare(before, after *sheet) (overlap, bool) {
 	if n < leastDifferences {
 		return overlap{}, false
 	}
+	// Over plain ground much of the contrast is noise, which haze does not dim.
+	// What the pictures do not share is taken for noise, as far as it can be that.
+	unshared := (aa+bb)/2 - math.Hypot((aa-bb)/2, ab)
+	noise2 := min(unshared, n*2*noise*noise/(leastPixels*squareBins*squareBins))
 	// One strong edge is worth few samples, and neighbouring squares overlap.
 	correlation, samples := ab/math.Sqrt(aa*bb), 0.7*aa*aa/fourth
+	scatter := max(0, 1-correlation*correlation) / samples
+	cleaned := aa * bb / ((aa - noise2) * (bb - noise2))
 	return overlap{
 		loss: quality.Estimate{
-			Value: math.Log(aa/bb)/2 + math.Log(meanB/meanA),
-			Err:   math.Sqrt(max(0, 1-correlation*correlation)/samples + floor*floor),
+			Value: math.Log((aa-noise2)/(bb-noise2))/2 + math.Log(meanB/meanA),
+			Err:   math.Sqrt(scatter*cleaned + floor*floor),
 		},
-		alike: correlation >= leastCorrelation, before: meanA / squares, after: meanB / squares,
+		rough: math.Log(aa/bb) / 2,
+		alike: correlation > significant*math.Sqrt(scatter), before: meanA / squares, after: meanB / squares,
 	}, true
 }
