@@ -63,8 +63,8 @@ const (
 	typicalGap, gapSpread     = 0.6, 0.4
 	// The gap of one picture strays much farther, and alike in this many running.
 	gapScatter, gapRun = 0.6, 20
-	// Ground whose gap is this much more than usual is plain, and says nothing.
-	plainGap = 0.7
+	// Ground with so great a darkness, or a gap this much more than usual, is plain and says nothing.
+	plainest, plainGap = 4, 1
 )
 
 // A tracker follows the haze from picture to picture, as an interacting
@@ -106,6 +106,9 @@ func (t *tracker) advance(stepS, stepM, kappa float64, heightChanged bool) {
 		var from [moods]float64
 		for i := range from {
 			from[i] = t.chance[i] * moodChange[i][to]
+			if i == calm && to == turn {
+				from[i] += t.chance[i] * t.restlessness / 4
+			}
 			chance[to] += from[i]
 		}
 		sources := t.beliefs
@@ -113,8 +116,11 @@ func (t *tracker) advance(stepS, stepM, kappa float64, heightChanged bool) {
 			sources[ramp].reset(change, calmestPerS*t.stepS)
 			sources[turn].reset(change, calmestPerS*t.stepS)
 		}
-		b := mix(&sources, from)
-		b.decay(change, 0, moodMemory[to]*stepS/t.stepS, math.Hypot(moodJolt[to]*stepS, bend*b.mean[change]))
+		b, jolt := mix(&sources, from), moodJolt[to]*stepS
+		if to == turn {
+			jolt = math.Hypot(jolt, 2*t.restlessness)
+		}
+		b.decay(change, 0, moodMemory[to]*stepS/t.stepS, math.Hypot(jolt, bend*b.mean[change]))
 		b.add(level, change)
 		b.decay(level, 0, 1, wanderPerS*math.Sqrt(stepS))
 		if to == astray && heightChanged {
@@ -163,7 +169,7 @@ func (t *tracker) coast() {
 	const kept = 0.6
 	// In weather that has been changing, much may go unseen.
 	for mood := range moods {
-		t.beliefs[mood].decay(level, 0, 1, t.restlessness)
+		t.beliefs[mood].decay(level, 0, 1, t.restlessness/2)
 	}
 	t.beliefs[ramp].decay(change, 0, kept, 0)
 	t.beliefs[turn].decay(change, 0, kept, 0)
@@ -176,13 +182,14 @@ func (t *tracker) darkest(share, heightM float64) {
 	most, darker := darkness(share), -math.Log(t.shade)
 	for mood := range moods {
 		b := &t.beliefs[mood]
-		f, _, _ := fade(b.mean[level], b.mean[logKappa]+darker, heightM)
-		gapWeight, scatter := 1.0, gapScatter*math.Sqrt(gapRun)
+		f, byLevel, _ := fade(b.mean[level], b.mean[logKappa]+darker, heightM)
+		// However great the doubt, it takes a run of pictures to move the estimate.
+		gapWeight, scatter := 1.0, math.Sqrt(gapRun)*max(gapScatter, 2*byLevel*math.Sqrt(b.covariance[level][level]))
 		if f > most+firmness {
 			// The level is at fault, however sure of it the filter was.
 			b.decay(level, 0, 1, min(f-most, 1)/2)
 			gapWeight, scatter = 0, firmness
-		} else if most-f-b.mean[gap] > plainGap {
+		} else if most > plainest || most-f-b.mean[gap] > plainGap {
 			continue
 		}
 		b.update(most, scatter, func(x vector) (float64, vector) {
