@@ -109,16 +109,16 @@ func (e *Eye) followHaze(p Picture) bool {
 	// Bold pictures that never match come from a camera that is not mounted as
 	// assumed. Then, as after a wall of fog, only the picture itself can tell.
 	const boldShare, mostUnmatched = 0.5, 3
-	if bold := max(before.darkestShare, now.darkestShare) < boldShare; bold && alike {
+	if bold := max(before.darkestShare, now.darkestShare) < boldShare; bold && shared.alike {
 		e.unmatched = max(e.unmatched-1, 0)
 	} else if bold {
 		e.unmatched = min(e.unmatched+1, 2*mostUnmatched)
 	}
-	if wall := alike && math.Abs(loss.Value) > vanished; !blank && (wall || e.unmatched >= mostUnmatched) {
+	if wall := shared.alike && math.Abs(shared.loss.Value) > vanished+3*shared.loss.Err; !blank && (wall || e.unmatched >= mostUnmatched) {
 		share := now.darkestShare
-		if wall && loss.Value > 0 {
+		if wall && shared.loss.Value > 0 {
 			// The haze is at least what was lost.
-			share = max(share, -math.Expm1(-loss.Value-typicalGap))
+			share = max(share, -math.Expm1(-shared.loss.Value-typicalGap))
 		} else if !wall {
 			// Bold ground has something nearly black on it, and so a small gap.
 			share = 1 - (1-share)*math.Exp(-2*typicalGap/3)
