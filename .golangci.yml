@@ -1,6 +1,7 @@
 version: "2"
 run:
-  timeout: 10m
+  build-tags: [dds, gazebo]
+  allow-parallel-runners: true
 linters:
   default: standard
   enable: [depguard, errorlint, unconvert]
@@ -32,5 +33,6 @@ linters:
             - {pkg: harrier/cmd, desc: imports point away from the command line}
   exclusions:
     presets: [std-error-handling]
-formatters:
-  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

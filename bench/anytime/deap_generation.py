@@ -27,13 +27,9 @@ def main(size: int, genes: int, generations: int) -> None:
     toolbox.register("select", tools.selTournament, tournsize=2)
     times = []
     for _ in range(5):
-        population = [
-            creator.Genome(random.random() for _ in range(genes)) for _ in range(size)
-        ]
+        population = [creator.Genome(random.random() for _ in range(genes)) for _ in range(size)]
         start = time.perf_counter()
-        algorithms.eaSimple(
-            population, toolbox, cxpb=0.4, mutpb=0.6, ngen=generations, verbose=False
-        )
+        algorithms.eaSimple(population, toolbox, cxpb=0.4, mutpb=0.6, ngen=generations, verbose=False)
         times.append((time.perf_counter() - start) / generations)
     print(statistics.median(times))
 

@@ -39,11 +39,7 @@ def markov(training: Array, test: Array) -> dict[str, float]:
     seconds = time.perf_counter() - start
 
     def features(series: Array) -> Array:
-        regimes = (
-            switching(series)
-            .filter(fitted.params, cov_type="none")
-            .predicted_marginal_probabilities
-        )
+        regimes = switching(series).filter(fitted.params, cov_type="none").predicted_marginal_probabilities
         return np.hstack([regimes[:, [j]] * powers(series) for j in range(2)])
 
     weights = np.linalg.lstsq(features(training), training[:, 2], rcond=None)[0]
@@ -69,9 +65,7 @@ def network(training: Array, test: Array) -> dict[str, float]:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    runs = [
-        (np.array(training), np.array(test)) for training, test in json.load(sys.stdin)
-    ]
+    runs = [(np.array(training), np.array(test)) for training, test in json.load(sys.stdin)]
     json.dump([markov(*run) | network(*run) for run in runs], sys.stdout)
 
 

@@ -3,5 +3,5 @@ node_ldflags = -X harrier/cmd/cli.nodeProgram=harrier-node
 
 .PHONY: bin/harrier-node
 build: bin/harrier-node
-bin/harrier-node:
-	go build -trimpath -tags dds -o $@ ./cmd/harrier-node
+bin/harrier-node: compiled
+	go build -tags dds -o $@ ./cmd/harrier-node
