@@ -71,7 +71,7 @@ func title(i int, f *logbook.Flight) string {
 	if i == 0 {
 		return "This flight"
 	}
-	return fmt.Sprintf("Fixed at %.0f m/s and %.0f m", f.Result.SpeedMps, f.Result.AltitudeM)
+	return fmt.Sprintf("Fixed at %g m/s and %.0f m", math.Round(10*f.Result.SpeedMps)/10, f.Result.AltitudeM)
 }
 
 type bar struct {
