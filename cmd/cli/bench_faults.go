@@ -18,7 +18,7 @@ func newBenchFaults() *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	only := cmd.Flags().String("only", "", "fly the faults whose names contain this")
-	seed := cmd.Flags().Uint64("seed", 100, "first random seed")
+	seed := cmd.Flags().Uint64("seed", 200, "first random seed")
 	seeds := cmd.Flags().Int("seeds", 3, "flights with each fault")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

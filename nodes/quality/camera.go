@@ -17,7 +17,9 @@ import (
 // frames gathers the messages of one picture, which may come in any order.
 type frames struct {
 	exposureS  float64
+	gain       float64
 	exposureAt time.Time
+	luminance  float64 // Of the last picture's scene, in any unit.
 
 	header  msgs.Header
 	picture sight.Picture
@@ -33,7 +35,7 @@ func (q *node) subscribeToCamera() {
 	n, newest := q.ros, ros.Sensor.Keep(1)
 	ros.Subscribe(n, "camera/exposure", ros.Sensor, func(m *msgs.CameraExposure) {
 		if m.ExposureS > 0 && m.ExposureS < 10 {
-			q.frames.exposureS, q.frames.exposureAt = float64(m.ExposureS), n.Now()
+			q.frames.exposureS, q.frames.gain, q.frames.exposureAt = float64(m.ExposureS), float64(m.Gain), n.Now()
 		}
 	})
 	ros.Subscribe(n, "camera/camera_info", newest, q.onInfo)
@@ -94,7 +96,9 @@ func (q *node) take(header msgs.Header, leastNoise float64, decode func() (measu
 	if header.Stamp == (msgs.Time{}) {
 		header.Stamp = msgs.NewTime(q.ros.Now())
 	}
-	if q.deferring() || header.Stamp.Time().Sub(f.header.Stamp.Time()).Abs().Seconds() < camera.PeriodS/2 {
+	// One that has been overtaken is left out too, unless the clock has gone back.
+	const overtakenS = 10
+	if sinceS := header.Stamp.Time().Sub(f.header.Stamp.Time()).Seconds(); q.deferring() || sinceS > -overtakenS && sinceS < camera.PeriodS/2 {
 		return
 	}
 	// The state comes first, since odometry waits while a picture is decoded.
@@ -164,6 +168,15 @@ func featureless(preview *sight.Preview, noise float64) bool {
 	return contrast2 < phantom*phantom*noise*noise
 }
 
+// whitened reports a blank picture that is suddenly much brighter than the last.
+// Over a lake, which shows nothing either, that is the only sign of a whiteout.
+func (f *frames) whitened() bool {
+	const sudden = 1.2
+	before := f.luminance
+	f.luminance = f.picture.Reading.Brightness / (f.picture.ExposureS * f.gain) // Infinite when not reported.
+	return f.picture.Reading.Blank && f.luminance > sudden*before && !math.IsInf(f.luminance, 0)
+}
+
 // judge gives the verdict, once both a picture and its preview are in.
 func (q *node) judge() {
 	f := &q.frames
@@ -172,7 +185,11 @@ func (q *node) judge() {
 	}
 	r := &f.picture.Reading
 	r.Blank = r.Blank || featureless(&f.preview, r.Noise)
-	repeated := f.preview == f.lastPreview && !r.Blank
+	if f.whitened() {
+		f.picture.Preview = nil
+	}
+	// Pure black or white repeats without being stuck.
+	repeated := f.preview == f.lastPreview && (r.Noise > 0 || !r.Blank)
 	if f.pending, f.lastPreview = false, f.preview; repeated {
 		q.fault = "the camera is stuck: its pictures are all the same"
 		return
