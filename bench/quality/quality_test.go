@@ -16,11 +16,11 @@ func TestSpearmanAveragesTies(t *testing.T) {
 }
 
 func TestSpoiltPhotographsRankByTheirSmearAndHaze(t *testing.T) {
-	repeats := 2
+	dir, repeats := "data/aerial", 2
 	if testing.Short() {
-		repeats = 1
+		dir = "data/aerial/brighton_beach"
 	}
-	accuracy, err := Rank(t.Context(), shared.Path(t, "data/aerial"), repeats, 50)
+	accuracy, err := Rank(t.Context(), shared.Path(t, dir), repeats, 50)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +30,7 @@ func TestSpoiltPhotographsRankByTheirSmearAndHaze(t *testing.T) {
 		}
 	}
 	var table strings.Builder
-	if err := (Result{Accuracy: accuracy}).Print(&table); err != nil || strings.Count(table.String(), "caliterra") != len(forms) {
+	if err := (Result{Accuracy: accuracy}).Print(&table); err != nil || strings.Count(table.String(), "brighton_beach") != len(forms) {
 		t.Errorf("%v\n%s", err, &table)
 	}
 }

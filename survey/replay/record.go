@@ -3,7 +3,7 @@ package replay
 import (
 	"encoding/base64"
 	"os"
-	"slices"
+	"strings"
 
 	"harrier/formats/bag"
 	"harrier/msgs"
@@ -11,9 +11,12 @@ import (
 	"harrier/ros/param"
 )
 
-// The parameters that name a file which a node reads as it starts. A recording
-// keeps the file's contents, and a replay never opens the path that a bag gives.
-var fileParameters = []string{"rules_file", "model", caseFileParameter}
+// namesFile reports whether a parameter names a file that a node reads as it
+// starts. A recording keeps the file's contents, and a replay never opens the
+// path that a bag gives.
+func namesFile(parameter string) bool {
+	return parameter == "model" || strings.HasSuffix(parameter, "_file")
+}
 
 const (
 	caseFileParameter = "learning.case_file"
@@ -48,7 +51,7 @@ func (r *Recorder) See(m *lockstep.Message) {
 		return
 	}
 	for _, p := range event.NewParameters {
-		if path, ok := param.Decode(p.Value).(string); ok && slices.Contains(fileParameters, p.Name) {
+		if path, ok := param.Decode(p.Value).(string); ok && namesFile(p.Name) {
 			// A file that is not there yet was no part of the flight.
 			if contents, err := os.ReadFile(path); err == nil {
 				r.bag.Metadata(filePrefix+p.Name, map[string]string{"base64": base64.StdEncoding.EncodeToString(contents)})

@@ -131,7 +131,7 @@ func (s *settings) readRecorded(ctx context.Context, scratch string) error {
 				continue
 			}
 			value := param.Decode(p.Value)
-			if slices.Contains(fileParameters, spec.Name) {
+			if namesFile(spec.Name) {
 				if value, err = s.restore(spec.Name, value, scratch); err != nil {
 					return err
 				}
