@@ -3,6 +3,7 @@ package aircraft
 import (
 	"time"
 
+	"harrier/algo/flight"
 	"harrier/algo/guard"
 	"harrier/msgs"
 	"harrier/ros"
@@ -14,6 +15,23 @@ const pictureDelayS = 2
 // GuardConfig is the guard's settings under these parameters, with no fence.
 func (p *Params) GuardConfig(g guard.Params) guard.Config {
 	return guard.Config{Limits: p.Limits, Camera: p.Camera, Params: g}
+}
+
+// SubscribeToPictures subscribes twice. Only best effort hears every camera,
+// but it loses a picture that overflows the socket's buffer, as most raw ones
+// do. So while a camera delivers reliably, that copy is the one taken. Its first
+// picture may come by both.
+func SubscribeToPictures[M any, P msgs.Pointer[M]](n *ros.Node, camera *flight.Camera, topic string, take func(*M)) {
+	var reliableAt time.Time
+	ros.Subscribe[M, P](n, topic, ros.Reliable.Keep(1), func(m *M) {
+		reliableAt = n.Now()
+		take(m)
+	})
+	ros.Subscribe[M, P](n, topic, ros.Sensor.Keep(1), func(m *M) {
+		if guard.Stale(n.Now(), reliableAt, camera.PeriodS) {
+			take(m)
+		}
+	})
 }
 
 // ShowPictures subscribes to camera_quality and shows each verdict to the

@@ -39,10 +39,10 @@ func (q *node) subscribeToCamera() {
 		}
 	})
 	ros.Subscribe(n, "camera/camera_info", newest, q.onInfo)
-	subscribeToPictures(q, "camera/image_raw", func(m *msgs.Image) {
+	aircraft.SubscribeToPictures(n, &q.params.Camera, "camera/image_raw", func(m *msgs.Image) {
 		q.take(m.Header, 0, func() (measure.Frame, error) { return frameOf(m) })
 	})
-	subscribeToPictures(q, "camera/image_raw/compressed", func(m *msgs.CompressedImage) {
+	aircraft.SubscribeToPictures(n, &q.params.Camera, "camera/image_raw/compressed", func(m *msgs.CompressedImage) {
 		q.take(m.Header, picture.LeastNoise(m.Data), func() (measure.Frame, error) {
 			decoded, err := picture.Decode(m.Data)
 			if err != nil {
@@ -58,22 +58,6 @@ func (q *node) subscribeToCamera() {
 			}
 		})
 	}
-}
-
-// subscribeToPictures subscribes twice. Only best effort hears every camera,
-// but it loses a picture that overflows the socket's buffer, as most raw ones
-// do. So while a camera delivers reliably, that copy is the one taken.
-func subscribeToPictures[M any, P msgs.Pointer[M]](q *node, topic string, take func(*M)) {
-	var reliableAt time.Time
-	ros.Subscribe[M, P](q.ros, topic, ros.Reliable.Keep(1), func(m *M) {
-		reliableAt = q.ros.Now()
-		take(m)
-	})
-	ros.Subscribe[M, P](q.ros, topic, ros.Sensor.Keep(1), func(m *M) {
-		if q.stale(reliableAt) {
-			take(m)
-		}
-	})
 }
 
 func frameOf(m *msgs.Image) (measure.Frame, error) {

@@ -13,6 +13,7 @@ type album struct {
 	kept []keepsake
 	// Every picture whose count is a multiple of 1<<thinned is kept.
 	count, thinned int
+	latest         msgs.Time
 	// preview is the last one to arrive, which may be before its picture.
 	preview msgs.Image
 }
@@ -50,6 +51,10 @@ func (a *album) onPreview(m *msgs.Image) {
 
 // offer keeps a picture if its turn has come. One that cannot be read is the quality node's to report.
 func (a *album) offer(stamp msgs.Time, read func() image.Image) {
+	if a.count > 0 && stamp == a.latest {
+		return
+	}
+	a.latest = stamp
 	if a.count++; (a.count-1)%(1<<a.thinned) != 0 {
 		return
 	}
