@@ -1,23 +1,33 @@
 package quality
 
 import (
+	"slices"
+
 	"harrier/msgs"
 	"harrier/ros"
 )
 
 func (q *node) subscribeToDetector() {
 	ros.Subscribe(q.ros, "detector/quality", ros.Sensor, func(m *msgs.Float32) { q.onDetector(m.Data) })
-	ros.Subscribe(q.ros, "detector/probabilities", ros.Sensor, func(m *msgs.Float32MultiArray) {
-		// The chance that the likeliest class is right. Percentages serve as well.
-		var sum, likeliest float32
-		for _, p := range m.Data {
-			if sum, likeliest = sum+p, max(likeliest, p); p < 0 {
-				q.onDetector(-1)
-				return
-			}
-		}
-		q.onDetector(likeliest / sum)
-	})
+	ros.Subscribe(q.ros, "detector/probabilities", ros.Sensor, func(m *msgs.Float32MultiArray) { q.onDetector(likeliest(m.Data)) })
+}
+
+// likeliest is the chance that the likeliest class is right, or -1 for what are
+// not probabilities or percentages. Those that fall short of the whole are not
+// scaled up to it: a detector that sees nothing gives every class next to none.
+func likeliest(probabilities []float32) float32 {
+	if len(probabilities) == 0 || slices.Min(probabilities) < 0 {
+		return -1
+	}
+	var sum float32
+	for _, p := range probabilities {
+		sum += p
+	}
+	greatest, whole := slices.Max(probabilities), float32(1)
+	if greatest > 1.001 {
+		whole = 100
+	}
+	return greatest / max(sum, whole)
 }
 
 func (q *node) onDetector(quality float32) {
