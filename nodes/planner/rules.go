@@ -92,12 +92,21 @@ func ReadRules(path string) (*fuzzy.Base, error) {
 	if path == "" {
 		return pilot.DefaultRules(), nil
 	}
+	// A pipe or a device could keep the planner waiting, in flight.
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("rules_file: %w", err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("rules_file: %s is not an ordinary file", path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("rules_file: %w", err)
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), fuzzy.MaxBytes+1))
+	decoded := transform.NewReader(io.LimitReader(file, info.Size()), unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, fuzzy.MaxBytes+1))
 	if err != nil {
 		return nil, err
 	}
