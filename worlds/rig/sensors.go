@@ -45,7 +45,7 @@ func (s *sensors) advertise(n *ros.Node) {
 
 func (s *sensors) sendMotion(now time.Time, body *helicopter.State, heightM float64, ranged bool) {
 	m, q := &s.odometry, body.Attitude
-	m.Header, m.ChildFrameID = msgs.NewHeader(now, "odom"), "base_link"
+	m.Header, m.ChildFrameID = msgs.NewHeader(now, "map"), "base_link"
 	m.Pose.Pose = msgs.Pose{Position: msgs.Point(body.Position), Orientation: msgs.Quaternion{X: q.Imag, Y: q.Jmag, Z: q.Kmag, W: q.Real}}
 	m.Twist.Twist = msgs.Twist{Linear: msgs.Vector3(body.BodyVelocity()), Angular: msgs.Vector3(body.Rates)}
 	s.odometryOut.Publish(m)
