@@ -46,7 +46,7 @@ func (s *Survey) flyFixedRefly(ctx context.Context, watch Watch) (*logbook.Fligh
 
 func fixedCrew(policy string, setting flight.Setting) crew {
 	return crew{policy: policy, nodes: plainNodes, params: map[string]any{
-		"method": Fixed, "use_value": false, "fixed.speed_mps": setting.SpeedMps, "fixed.altitude_m": setting.AltitudeM,
+		"method": Fixed, "use_value": false, "folder": "", "fixed.speed_mps": setting.SpeedMps, "fixed.altitude_m": setting.AltitudeM,
 	}}
 }
 

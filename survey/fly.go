@@ -1,9 +1,9 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"time"
 
@@ -23,10 +23,6 @@ type Watch struct {
 	Begin func(*lockstep.Graph, *rig.Rig) error
 	// Step is called after each tick, outside any callback. It may end the flight with ErrEnough.
 	Step func(*lockstep.Graph, *rig.Rig) error
-	// Order, if set, lists the nodes to start, in order.
-	Order []string
-	// Unseen keeps the simulator's window shut.
-	Unseen bool
 }
 
 // ErrEnough ends a flight early, which is then judged as it stands.
@@ -43,11 +39,10 @@ type crew struct {
 	blind bool
 }
 
-// fly runs one flight in lockstep.
+// fly runs one flight in lockstep. One that ctx cuts short is returned as it
+// stands, beside the error.
 func (s *Survey) fly(ctx context.Context, sim Simulator, c crew, watch Watch) (flight *logbook.Flight, err error) {
-	options := s.options
-	options.GUI = options.GUI && !watch.Unseen
-	world, err := sim.Open(ctx, &s.site, &options, s.startHeightM())
+	world, err := sim.Open(ctx, &s.site, &s.options, s.startHeightM())
 	if err != nil {
 		return nil, err
 	}
@@ -68,9 +63,6 @@ func (s *Survey) fly(ctx context.Context, sim Simulator, c crew, watch Watch) (f
 	}); err != nil {
 		return nil, err
 	}
-	if watch.Order != nil {
-		c.nodes = watch.Order
-	}
 	if err := s.start(graph, r, sim, c); err != nil {
 		return nil, err
 	}
@@ -82,10 +74,10 @@ func (s *Survey) fly(ctx context.Context, sim Simulator, c crew, watch Watch) (f
 			err = watch.Step(graph, r)
 		}
 	}
-	if err != nil && !errors.Is(err, ErrEnough) {
+	if err != nil && !errors.Is(err, ErrEnough) && ctx.Err() == nil {
 		return nil, err
 	}
-	return s.conclude(book, r, c.policy), nil
+	return s.conclude(book, r, c.policy), ctx.Err()
 }
 
 func (s *Survey) start(graph *lockstep.Graph, r *rig.Rig, sim Simulator, c crew) error {
@@ -106,7 +98,7 @@ func (s *Survey) start(graph *lockstep.Graph, r *rig.Rig, sim Simulator, c crew)
 			node.New = standIn
 		}
 		if err := graph.Start(name, options, node.New); err != nil {
-			return fmt.Errorf("starting %s: %w", name, err)
+			return err
 		}
 	}
 	return nil
@@ -119,7 +111,7 @@ func (s *Survey) conclude(book *logbook.Logbook, r *rig.Rig, policy string) *log
 	flight.Result = &logbook.Result{
 		FlightTimeS: r.Flown().Seconds(), Identified: score.Identified, AreaM2: s.site.Field.AreaM2(), LimitViolations: referee.Total(),
 		Photographed: score.Photographed, Overlapped: score.Overlapped, Passed: score.Passed() && referee.Total() == 0,
-		Violations: referee.Violations, Ending: r.Status().Reason,
+		Violations: referee.Violations, Ending: cmp.Or(r.Status().Reason, "interrupted"), Interrupted: !r.Over(),
 	}
 	return flight
 }

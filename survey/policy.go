@@ -3,6 +3,7 @@ package survey
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"harrier/survey/logbook"
@@ -20,6 +21,14 @@ const (
 
 // Policies lists them all.
 var Policies = []string{Adaptive, Fixed, FixedRefly, Reactive, Thesis, Oracle}
+
+// CheckPolicy refuses a name that is not one of Policies, in any letter case.
+func CheckPolicy(name string) error {
+	if slices.Contains(Policies, strings.ToLower(name)) {
+		return nil
+	}
+	return fmt.Errorf("unknown policy %q: choose one of %s", name, strings.Join(Policies, ", "))
+}
 
 // The nodes that fly with and without a value estimate and a learner.
 var (
@@ -47,7 +56,7 @@ func (s *Survey) Fly(ctx context.Context, policy string, watch Watch) (*logbook.
 	case Oracle:
 		c = s.oracle()
 	default:
-		return nil, fmt.Errorf("unknown policy %q: choose one of %s", policy, strings.Join(Policies, ", "))
+		return nil, CheckPolicy(policy)
 	}
 	return s.fly(ctx, s.simulator, c, watch)
 }

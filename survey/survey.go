@@ -17,6 +17,7 @@ import (
 	"harrier/algo/flight"
 	"harrier/algo/plugin"
 	"harrier/formats/mission"
+	"harrier/nodes"
 	"harrier/nodes/aircraft"
 	"harrier/ros/param"
 	"harrier/survey/logbook"
@@ -26,6 +27,7 @@ import (
 	"harrier/worlds/gazebo"
 	"harrier/worlds/ground"
 	"harrier/worlds/judge"
+	"harrier/worlds/rig"
 	"harrier/worlds/scenario"
 )
 
@@ -80,21 +82,23 @@ type Survey struct {
 	simulator Simulator
 	site      worlds.Site
 	table     *judge.Table
-	// stated is what the operator would tell the nodes, and params the same by name.
-	stated statement
-	params map[string]any
+	// stated is what the operator would tell the nodes, and named the same by
+	// name. params override the parameter files, and so leave out what those say.
+	stated        statement
+	named, params map[string]any
 	// fieldFacts name a mission file, and say what was assumed in reading it.
 	fieldFacts []logbook.Fact
 }
 
 type statement struct {
 	aircraft.Params
-	Field mission.Source `param:"field"`
+	Field  mission.Source `param:"field"`
+	FloorM float64        `param:"guard.floor_m" default:"0"`
 }
 
 // Prepare lays out a survey.
 func Prepare(o Options) (s *Survey, err error) {
-	o.Sim = cmp.Or(o.Sim, Embedded)
+	o.Sim = strings.ToLower(cmp.Or(o.Sim, Embedded))
 	s = &Survey{options: o}
 	if s.simulator, err = Simulators.Get(o.Sim); err != nil {
 		return nil, err
@@ -110,7 +114,14 @@ func Prepare(o Options) (s *Survey, err error) {
 	if err := set.Declare(&s.stated, nil); err != nil {
 		return nil, err
 	}
+	if _, err := set.CheckNames(nodes.Parameters()); err != nil {
+		return nil, err
+	}
+	given := valuesOf(set)
 	if s.site.Field, err = s.field(); err != nil {
+		return nil, err
+	}
+	if err := simulable(&s.stated.Params); err != nil {
 		return nil, err
 	}
 	if s.site.Ground, err = groundIn(o.Ground); err != nil {
@@ -125,13 +136,41 @@ func Prepare(o Options) (s *Survey, err error) {
 		}
 	}
 	s.stated.Limits, s.stated.Camera, s.table = s.site.Limits, s.site.Camera.Geometry, tableOf(&s.site)
+	s.stated.FloorM = cmp.Or(s.stated.FloorM, s.site.Limits.MinAltitudeM)
 
-	s.params = map[string]any{"adapter": "twist_stamped", "guard.floor_m": s.site.Limits.MinAltitudeM}
-	maps.Copy(s.params, o.Params)
-	for _, name := range param.Names(set.Specs()) {
-		s.params[name] = set.Value(name)
+	s.named, s.params = valuesOf(set), map[string]any{"adapter": "twist_stamped"}
+	for name, value := range o.Params {
+		s.params[strings.ToLower(name)] = value
+	}
+	for name, value := range s.named {
+		if value != given[name] {
+			s.params[name] = value
+		}
 	}
 	return s, nil
+}
+
+func valuesOf(set *param.Set) map[string]any {
+	values := map[string]any{}
+	for _, name := range param.Names(set.Specs()) {
+		values[name] = set.Value(name)
+	}
+	return values
+}
+
+// simulable refuses a camera that the nodes could fly, but the simulators cannot be.
+func simulable(p *aircraft.Params) error {
+	const mostOblong, widestCellPx = 4, 50
+	c := p.Camera
+	switch coarsestM := widestCellPx * c.ResolutionM(p.Limits.MaxAltitudeM); {
+	case c.PeriodS < rig.Tick.Seconds():
+		return fmt.Errorf("camera.period_s is %g, and a simulated camera needs at least %g", c.PeriodS, rig.Tick.Seconds())
+	case max(c.WidthPx, c.HeightPx) > mostOblong*min(c.WidthPx, c.HeightPx):
+		return fmt.Errorf("camera.width_px and camera.height_px are %d and %d, and in a simulated camera neither may be over %d times the other", c.WidthPx, c.HeightPx, mostOblong)
+	case c.DetailM > coarsestM:
+		return fmt.Errorf("camera.detail_m is %g, and the simulator draws no detail over %.2g m, which is %d pixels from limits.max_altitude_m", c.DetailM, coarsestM, widestCellPx)
+	}
+	return nil
 }
 
 // field reads the field, and takes over what its file says of the camera and the overlaps.
@@ -162,8 +201,16 @@ func (s *Survey) field() (*field.Field, error) {
 // Params are the parameters that the nodes need in order to fly this survey.
 func (s *Survey) Params() map[string]any {
 	params := maps.Clone(s.params)
+	maps.Copy(params, s.named)
 	maps.Copy(params, s.simulator.Params)
 	return params
+}
+
+// Aside returns the same survey with no window and no log, to be flown beside this one.
+func (s *Survey) Aside() *Survey {
+	aside := *s
+	aside.options.GUI, aside.options.Log = false, nil
+	return &aside
 }
 
 // startHeightM is where the benchmark's aircraft starts, or as near as the limits allow.

@@ -28,7 +28,10 @@ func (f *surveyFlags) takeRecordPath(cmd *cobra.Command, args []string) error {
 		f.record = args[0]
 		return nil
 	}
-	return cobra.NoArgs(cmd, args)
+	if len(args) > 0 {
+		return fmt.Errorf("%s takes flags alone: for a scenario, write --scenario %s", cmd.CommandPath(), args[0])
+	}
+	return nil
 }
 
 // fly flies the chosen policy, and records the flight if that was asked for.

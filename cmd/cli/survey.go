@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/sync/errgroup"
@@ -35,7 +36,7 @@ type siteFlags struct {
 }
 
 func (f *siteFlags) add(flags *pflag.FlagSet, defaultScenario string) {
-	flags.StringVar(&f.scenario, "scenario", defaultScenario, "YAML file, or one of "+strings.Join(append(scenario.Benchmark(), scenario.Further()...), ", "))
+	flags.StringVar(&f.scenario, "scenario", defaultScenario, scenarioChoices())
 	flags.StringVar(&f.Field, "field", "", "mission file whose field replaces the scenario's")
 	flags.StringVar(&f.Ground, "ground", "", "folder of aerial photographs to fly over")
 	flags.StringVar(&f.Sim, "sim", survey.Embedded, "simulator: "+strings.Join(survey.Simulators.Names(), " or "))
@@ -43,6 +44,10 @@ func (f *siteFlags) add(flags *pflag.FlagSet, defaultScenario string) {
 	flags.Uint64Var(&f.Seed, "seed", 1, "seed of the ground, the markers and the noise")
 	flags.StringArrayVar(&f.ParamFiles, "params", nil, "ROS parameter file for the nodes")
 	flags.StringArrayVarP(&f.set, "param", "p", nil, "parameter of the nodes, as name:=value")
+}
+
+func scenarioChoices() string {
+	return "YAML file, or one of " + strings.Join(append(scenario.Benchmark(), scenario.Further()...), ", ")
 }
 
 // options leaves Scenario nil when none is named.
@@ -74,6 +79,9 @@ func (f *siteFlags) prepare(log slog.Handler) (*survey.Survey, error) {
 	o, err := f.options()
 	if err != nil {
 		return nil, err
+	}
+	if o.Scenario == nil {
+		return nil, errors.New("--scenario is empty: give a " + scenarioChoices())
 	}
 	o.Log = log
 	return survey.Prepare(o)
@@ -107,64 +115,73 @@ func surveyCommand() *cobra.Command {
 }
 
 func (f *surveyFlags) run(cmd *cobra.Command) error {
-	if f.Sim == survey.Embedded && (f.World != "" || f.GUI) {
+	if strings.EqualFold(f.Sim, survey.Embedded) && (f.World != "" || f.GUI) {
 		return errors.New("--world and --gui need --sim gazebo")
 	}
-	level := slog.LevelError
+	if err := survey.CheckPolicy(f.policy); err != nil {
+		return err
+	}
+	level, log := slog.LevelError, cmd.ErrOrStderr()
 	if f.verbose {
 		level = slog.LevelInfo
 	}
-	s, err := f.prepare(ros.NewConsole(cmd.ErrOrStderr(), level))
+	s, err := f.prepare(ros.NewConsole(log, level))
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(f.out, 0o755); err != nil {
 		return err
 	}
-	var flown, fixed *logbook.Flight
-	flights, ctx := errgroup.WithContext(cmd.Context())
-	flights.Go(func() (err error) {
-		bar, watch := progress(cmd.ErrOrStderr())
-		defer bar.Exit()
-		flown, err = f.fly(ctx, s, watch, cmd.ErrOrStderr())
-		return err
-	})
-	if !f.noCompare && !strings.EqualFold(f.policy, survey.Fixed) {
-		flights.Go(func() (err error) {
-			fixed, err = s.Fly(ctx, survey.Fixed, survey.Watch{Unseen: true})
-			return err
-		})
-	}
-	if err := flights.Wait(); err != nil {
-		return err
-	}
-	return conclude(cmd.OutOrStdout(), flown, fixed, f.out, f.json)
-}
-
-// progress follows the share of the field that is covered.
-func progress(w io.Writer) (*progressbar.ProgressBar, survey.Watch) {
-	bar := progressbar.NewOptions(100, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription("surveying"),
-		progressbar.OptionSetPredictTime(false), progressbar.OptionOnCompletion(func() { fmt.Fprintln(w) }))
-	shown := 0
-	return bar, survey.Watch{Step: func(_ *lockstep.Graph, r *rig.Rig) error {
-		percent := min(int(100*r.Status().Covered+0.5), 99)
-		if percent == shown {
-			return nil
+	ctx, abandon := context.WithCancel(cmd.Context())
+	defer abandon()
+	var fixed *logbook.Flight
+	var comparison errgroup.Group
+	bar, compare := newProgress(log), !f.noCompare && !strings.EqualFold(f.policy, survey.Fixed)
+	flown, err := f.fly(ctx, s, survey.Watch{Step: func(_ *lockstep.Graph, r *rig.Rig) error {
+		// The comparison waits for the first step, so that a mistake is reported at once.
+		if compare {
+			compare = false
+			comparison.Go(func() (err error) {
+				fixed, err = s.Aside().Fly(ctx, survey.Fixed, survey.Watch{})
+				return err
+			})
 		}
-		shown = percent
-		return bar.Set(percent)
-	}}
+		bar.show(r.Status().Covered)
+		return nil
+	}}, log)
+	if bar.end(err == nil); err != nil {
+		abandon()
+	}
+	if failure := comparison.Wait(); failure != nil && ctx.Err() == nil {
+		fmt.Fprintln(log, "The best fixed setting could not be flown, so the report does not compare with it:", failure)
+	}
+	if flown == nil {
+		return cmp.Or(interruption(cmd.Context()), err)
+	}
+	if cmd.Context().Err() != nil {
+		err = nil
+	}
+	return errors.Join(err, conclude(cmd.OutOrStdout(), flown, fixed, f.out, f.json))
 }
 
-// conclude writes a flight's report, and prints its result.
+func interruption(ctx context.Context) error {
+	if ctx.Err() == nil {
+		return nil
+	}
+	return errors.New("interrupted before there was a flight to report")
+}
+
+// conclude writes a flight's report, and prints its result even if that fails.
 func conclude(w io.Writer, flown, fixed *logbook.Flight, folder string, asJSON bool) error {
 	path := filepath.Join(folder, "report.html")
-	if err := report.Save(path, flown, fixed); err != nil {
-		return err
-	}
+	unsaved := report.Save(path, flown, fixed)
 	if asJSON {
-		return writeJSON(w, flown.Result)
+		return errors.Join(unsaved, writeJSON(w, flown.Result))
 	}
-	_, err := fmt.Fprintf(w, "%s\nReport: %s\n", report.Sentence(flown, fixed), path)
-	return err
+	text := report.Sentence(flown, fixed)
+	if unsaved == nil {
+		text += "\nReport: " + path
+	}
+	_, err := fmt.Fprintln(w, text)
+	return errors.Join(unsaved, err)
 }

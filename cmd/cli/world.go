@@ -55,7 +55,7 @@ func newWorld(n *ros.Node) error {
 		return err
 	}
 	return s.Serve(n, p.Rate, func(flown *logbook.Flight) error {
-		if err := conclude(os.Stdout, flown, nil, p.Out, false); err != nil || flown.Result.Passed || flown.Result.Ending == "" {
+		if err := conclude(os.Stdout, flown, nil, p.Out, false); err != nil || flown.Result.Passed || flown.Result.Interrupted {
 			return err
 		}
 		return errors.New("the survey did not pass")

@@ -48,6 +48,8 @@ type Result struct {
 	Violations map[string]int `json:"violations,omitempty"`
 	// Ending is the guide's word on why the survey ended.
 	Ending string `json:"ending"`
+	// Interrupted says that the flight was stopped before the guide had ended it.
+	Interrupted bool `json:"interrupted,omitempty"`
 	// SpeedMps and AltitudeM are the setting of a fixed policy, and otherwise 0.
 	SpeedMps  float64 `json:"speed_mps,omitempty"`
 	AltitudeM float64 `json:"altitude_m,omitempty"`

@@ -18,6 +18,9 @@ func Sentence(f, fixed *logbook.Flight) string {
 	if r == nil {
 		return recordingSentence(f)
 	}
+	if r.Interrupted {
+		return fmt.Sprintf("The survey of %s was interrupted after %s, with %s of the markers identified.", hectares(r.AreaM2), spoken(r.FlightTimeS), percent(r.Identified))
+	}
 	text := fmt.Sprintf("Surveyed %s in %s and identified %s of the markers", hectares(r.AreaM2), spoken(r.FlightTimeS), percent(r.Identified))
 	switch {
 	case !r.Passed:
