@@ -102,8 +102,10 @@ func (p *Pilot) Decide(o *Observation) flight.Setting {
 	model := sight.Model{Camera: p.Camera, Scene: p.Scene, Conditions: o.Conditions}
 	r := p.refer(&model)
 	// The altitude takes a while to reach, and some autopilots never follow it.
-	if speedMps, ok := model.Fastest(o.State.HeightM, p.Scene.TargetQuality, p.Limits); ok {
-		r.SpeedMps = max(speedMps, slowestShare*r.SpeedMps)
+	if math.Abs(o.State.HeightM/r.AltitudeM-1) > nearShare {
+		if speedMps, ok := model.Fastest(o.State.HeightM, p.Scene.TargetQuality, p.Limits); ok {
+			r.SpeedMps = max(speedMps, slowestShare*r.SpeedMps)
+		}
 	}
 	s := p.board.trim(p.Rules, r, o)
 	s.AltitudeM *= p.probe.factor(&p.Config, o, r)
@@ -113,6 +115,9 @@ func (p *Pilot) Decide(o *Observation) flight.Setting {
 // slowestShare keeps an aircraft that is a little too high from crawling, for
 // a gain in quality that its descent will bring sooner.
 const slowestShare = 0.7
+
+// nearShare is how far from the reference's altitude its speed still holds.
+const nearShare = 0.04
 
 // A reference is the setting that would be best if the estimates were exact.
 type reference struct {

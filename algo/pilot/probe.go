@@ -25,10 +25,15 @@ var (
 // factor is what to multiply the altitude by.
 func (p *probe) factor(c *Config, o *Observation, r reference) float64 {
 	ageS := o.State.Time.Sub(p.since).Abs().Seconds()
+	// A dip narrows the swath, which costs less in a turn.
+	worth := 2 * ProbeDoubt
+	if o.State.SpeedMps() < 0.7*r.SpeedMps {
+		worth = ProbeDoubt
+	}
 	switch {
 	case p.depth != 0 && ageS > math.Abs(p.depth)*r.AltitudeM/c.Limits.DescentMps+c.Camera.PeriodS:
 		p.depth = 0
-	case p.depth == 0 && ageS > ProbeRestS*max(1, c.Camera.PeriodS) && r.sensitivity*o.Haze.Doubt > ProbeDoubt &&
+	case p.depth == 0 && ageS > ProbeRestS*max(1, c.Camera.PeriodS) && r.sensitivity*o.Haze.Doubt > worth &&
 		math.Abs(o.State.Velocity.Z) < c.Limits.DescentMps/4:
 		p.since, p.depth = o.State.Time, ProbeDepth
 		if r.AltitudeM*(1-ProbeDepth) < c.Limits.MinAltitudeM {
