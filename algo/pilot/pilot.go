@@ -132,6 +132,8 @@ func (c *Config) refer(model *sight.Model) reference {
 	r := reference{Setting: model.Best(c.Scene.TargetQuality, c.Limits)}
 	thicker := *model
 	thicker.ExtinctionPerM = sight.Extinction(sight.Level(model.ExtinctionPerM) + step)
+	// Thicker haze would also mean bolder ground than was thought.
+	thicker.Clutter *= thicker.Washed(r.AltitudeM) / model.Washed(r.AltitudeM)
 	lowerM, _ := thicker.Ceiling(r.SpeedMps, c.Scene.TargetQuality, c.Limits)
 	r.sensitivity = max(0, math.Log(r.AltitudeM/lowerM)/step)
 	if lowerM == c.Limits.MinAltitudeM && model.ExtinctionPerM*lowerM > 0.5 {

@@ -15,29 +15,29 @@ type probe struct {
 	depth float64
 }
 
-var (
-	// probeDoubt is the doubt of the best altitude at which a probe is worth its cost.
-	ProbeDoubt = 0.05
-	ProbeDepth = 0.1
-	ProbeRestS = 30.0
+const (
+	// probeDoubt is the doubt of the best altitude at which a probe is worth its cost in a turn.
+	probeDoubt = 0.05
+	probeDepth = 0.1
+	probeRestS = 30
 )
 
 // factor is what to multiply the altitude by.
 func (p *probe) factor(c *Config, o *Observation, r reference) float64 {
 	ageS := o.State.Time.Sub(p.since).Abs().Seconds()
 	// A dip narrows the swath, which costs less in a turn.
-	worth := 2 * ProbeDoubt
+	worth := 2 * probeDoubt
 	if o.State.SpeedMps() < 0.7*r.SpeedMps {
-		worth = ProbeDoubt
+		worth = probeDoubt
 	}
 	switch {
 	case p.depth != 0 && ageS > math.Abs(p.depth)*r.AltitudeM/c.Limits.DescentMps+c.Camera.PeriodS:
 		p.depth = 0
-	case p.depth == 0 && ageS > ProbeRestS*max(1, c.Camera.PeriodS) && r.sensitivity*o.Haze.Doubt > worth &&
+	case p.depth == 0 && ageS > probeRestS*max(1, c.Camera.PeriodS) && r.sensitivity*o.Haze.Doubt > worth &&
 		math.Abs(o.State.Velocity.Z) < c.Limits.DescentMps/4:
-		p.since, p.depth = o.State.Time, ProbeDepth
-		if r.AltitudeM*(1-ProbeDepth) < c.Limits.MinAltitudeM {
-			p.depth = -2 * ProbeDepth
+		p.since, p.depth = o.State.Time, probeDepth
+		if r.AltitudeM*(1-probeDepth) < c.Limits.MinAltitudeM {
+			p.depth = -2 * probeDepth
 		}
 	}
 	return 1 - p.depth

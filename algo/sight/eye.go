@@ -56,6 +56,9 @@ func (a average) with(prior, weight float64) float64 {
 // A picture older than this says little about the next.
 const forgetS = 20
 
+// mostClutter is as far as the model of legibility holds.
+const mostClutter = 1.2
+
 // See takes the next picture. One that shows nothing has no quality and teaches
 // nothing, unless the aircraft has been seen to fly onto featureless ground.
 func (e *Eye) See(p Picture) Verdict {
@@ -119,9 +122,6 @@ func (e *Eye) followHaze(p Picture) bool {
 		if wall && shared.loss.Value > 0 {
 			// The haze is at least what was lost.
 			share = max(share, -math.Expm1(-shared.loss.Value-typicalGap))
-		} else if !wall {
-			// Bold ground has something nearly black on it, and so a small gap.
-			share = 1 - (1-share)*math.Exp(-2*typicalGap/3)
 		}
 		e.haze.start(heightM, share, kappa)
 		return true
@@ -140,27 +140,27 @@ func (e *Eye) followHaze(p Picture) bool {
 
 // followCamera averages what single pictures measure roughly.
 func (e *Eye) followCamera(p Picture) {
-	const quick, steady, slow, slowest = 0.6, 0.9, 0.995, 0.999
-	const mostClutter = 1.2
+	const quick, steady, slow, slowest = 0.6, 0.96, 0.995, 0.999
 	r := p.Reading
 	if e.noise.add(r.Noise, 1, quick); r.Blank {
 		return
 	}
 
 	c := e.verdict(p).Conditions
-	washed := 1 + c.veil(p.State.HeightM)/e.Scene.GroundReflectance
-	e.clutter.add(min(r.Contrast*washed, mostClutter), math.Pow(washed, -4), slowest)
+	washed := (&Model{Scene: e.Scene, Conditions: c}).Washed(p.State.HeightM)
+	e.clutter.add(min(r.Contrast*washed, mostClutter)/e.haze.hindsight(), math.Pow(washed, -4), slowest)
 
-	// Squared, a smear is exposure² × (speed² + twice the shake's variance).
 	resolutionM, heightM, speedMps := e.Camera.ResolutionM(p.State.HeightM), p.State.HeightM, p.State.SpeedMps()
 	blur2 := r.BlurPx.Value * r.BlurPx.Value
 	expectedPx, spreadPx := e.expectedSmear(p, c)
-	err := math.Hypot(math.Hypot(r.BlurPx.Err, 0.2), spreadPx)
-	err2 := err * (2*max(expectedPx, 1) + err)
 	if p.ExposureS == 0 {
+		// Smear that is hard to measure reads short, and one wild figure must count for little.
+		const readsShort, wildPx = 1.06, 1.5
 		shakeMps := heightM * (c.ShakeRadps + shakePerMps*speedMps)
-		perS2 := (speedMps*speedMps + 2*shakeMps*shakeMps) / (resolutionM * resolutionM)
-		e.exposure.add(max(0, blur2-r.BlurPx.Err*r.BlurPx.Err)/perS2, perS2*perS2/(err2*err2), steady)
+		pxPerS := math.Sqrt(speedMps*speedMps+shakeMps*shakeMps) / resolutionM
+		errPx := math.Sqrt(r.BlurPx.Err*r.BlurPx.Err + spreadPx*spreadPx + 0.1)
+		blurPx := min(readsShort*r.BlurPx.Value, expectedPx+max(wildPx, 2*spreadPx))
+		e.exposure.add(blurPx/pxPerS, pxPerS*pxPerS/(errPx*errPx), steady)
 	} else {
 		// Shake scatters the smear about its mean, which shows where the smear is measured finely.
 		const finePx = 0.6
@@ -191,22 +191,23 @@ func (e *Eye) verdict(p Picture) Verdict {
 	const (
 		usualShakeRadps = 0.025
 		usualClutter    = 0.4
-		exposureDoubt2  = 1e-4
+		exposureDoubtS  = 0.01
 	)
 	v := Verdict{Conditions: Conditions{
 		Airlight:   e.Scene.Airlight,
 		Noise:      e.noise.with(p.Reading.Noise, 1e-9),
 		ExposureS:  p.ExposureS,
 		SoftnessPx: e.softness(),
-		Clutter:    e.clutter.with(usualClutter, 5),
+		Clutter:    min(e.haze.hindsight()*e.clutter.with(usualClutter/e.haze.hindsight(), 5), mostClutter),
 		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 15), 1e-4)),
 	}}
 	if p.ExposureS == 0 {
-		v.ExposureS = math.Sqrt(e.exposure.with(0, 1/(exposureDoubt2*exposureDoubt2)))
+		v.ExposureS = e.exposure.with(0, 1/(exposureDoubtS*exposureDoubtS))
 	}
 	switch {
 	case e.haze.started:
-		v.Haze = e.haze.haze()
+		v.Haze = e.haze.haze(e.Scene.Airlight / e.Scene.GroundReflectance)
+		v.Airlight *= v.Haze.Glare
 	case !p.Reading.Blank:
 		v.Haze = Haze{ExtinctionPerM: -math.Log(max(p.Reading.Transmission, 1e-3)) / p.State.HeightM, Doubt: 1}
 	}

@@ -5,6 +5,8 @@ import "math"
 // Haze is the estimate of the air between the camera and the ground.
 type Haze struct {
 	ExtinctionPerM float64
+	// Glare is the airlight as a share of what was assumed.
+	Glare float64
 	// Doubt is the standard error of its Level.
 	Doubt float64
 	// TrendPerS is the rate of change of that level: positive as haze thickens.
@@ -43,11 +45,11 @@ const (
 
 var (
 	moodChange = [moods][moods]float64{
-		calm: {0.996, 0, 0.004, 0.001}, ramp: {0.03, 0.92, 0.05, 0}, turn: {0.1, 0.6, 0.3, 0}, astray: {0.996, 0, 0.004, 0},
+		calm: {0.996, 0, 0.004, 0.0005}, ramp: {0.03, 0.92, 0.05, 0}, turn: {0.1, 0.6, 0.3, 0}, astray: {0.996, 0, 0.004, 0},
 	}
 	// In each mood the rate of change keeps this share of itself, and is jolted by this much, a second.
 	moodMemory = [moods]float64{calm: 0.98, ramp: 1, turn: 1, astray: 0.98}
-	moodJolt   = [moods]float64{calm: 0.0002, ramp: 0.002, turn: 0.08, astray: 0.0002}
+	moodJolt   = [moods]float64{calm: 0.0003, ramp: 0.002, turn: 0.08, astray: 0.0003}
 )
 
 const (
@@ -60,9 +62,11 @@ const (
 	bend = 0.08
 	// The ground's mean reflectance over this distance strays this far from the typical.
 	kappaMemoryM, kappaSpread = 2500, 0.25
-	typicalGap, gapSpread     = 0.6, 0.4
-	// The gap of one picture strays much farther, and alike in this many running.
-	gapScatter, gapRun = 0.6, 20
+	typicalGap, gapSpread     = 0.12, 0.35
+	// The gap of one picture strays by this much until the ground shows otherwise,
+	// but by no less than the least, and alike in this many running.
+	gapScatter, leastGapScatter, gapRun = 0.6, 0.08, 20
+	gapWander                           = 0.001
 	// Ground with so great a darkness, or a gap this much more than usual, is plain and says nothing.
 	plainest, plainGap = 4, 1
 )
@@ -78,6 +82,7 @@ type tracker struct {
 	shade float64
 	// restlessness is the root mean square of the level's change in a step, of late.
 	restlessness float64
+	gapScatter2  float64
 	started      bool
 }
 
@@ -90,7 +95,7 @@ func (t *tracker) start(heightM, darkestShare, kappa float64) {
 	for i, spread := range (vector{level: 0.8, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
 		b.covariance[i][i] = spread * spread
 	}
-	*t = tracker{beliefs: [moods]belief{b, b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05}, stepS: 1, shade: 1, started: true}
+	*t = tracker{beliefs: [moods]belief{b, b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05}, stepS: 1, shade: 1, gapScatter2: gapScatter * gapScatter, started: true}
 }
 
 // darkness is the most that F can be, given a picture's darkest tone: the veil
@@ -127,8 +132,9 @@ func (t *tracker) advance(stepS, stepM, kappa float64, heightChanged bool) {
 			b.decay(level, 0, 1, astrayLevel)
 		}
 		b.mean[logKappa] = max(math.Log(kappa)-2*kappaSpread, min(b.mean[logKappa], math.Log(kappa)+2*kappaSpread))
+		b.decay(gap, 0, 1, gapWander)
 		kept := math.Exp(-stepM / kappaMemoryM)
-		b.decay(logKappa, math.Log(kappa), kept, kappaSpread*math.Sqrt(1-kept*kept))
+		b.decay(logKappa, math.Log(kappa), kept, kappaSpread/2*math.Sqrt(1-kept*kept))
 		mixed[to] = b
 	}
 	t.beliefs, t.chance, t.stepS = mixed, chance, stepS
@@ -180,11 +186,15 @@ func (t *tracker) coast() {
 func (t *tracker) darkest(share, heightM float64) {
 	const firmness = 0.08
 	most, darker := darkness(share), -math.Log(t.shade)
+	all := mix(&t.beliefs, t.chance)
+	f, _, _ := fade(all.mean[level], all.mean[logKappa]+darker, heightM)
+	stray := min(math.Abs(most-f-all.mean[gap]), plainGap)
+	t.gapScatter2 += (stray*stray - t.gapScatter2) / (3 * gapRun)
 	for mood := range moods {
 		b := &t.beliefs[mood]
 		f, byLevel, _ := fade(b.mean[level], b.mean[logKappa]+darker, heightM)
 		// However great the doubt, it takes a run of pictures to move the estimate.
-		gapWeight, scatter := 1.0, math.Sqrt(gapRun)*max(gapScatter, 2*byLevel*math.Sqrt(b.covariance[level][level]))
+		gapWeight, scatter := 1.0, math.Sqrt(gapRun)*max(leastGapScatter, math.Sqrt(t.gapScatter2), 2*byLevel*math.Sqrt(b.covariance[level][level]))
 		if f > most+firmness {
 			// The level is at fault, however sure of it the filter was.
 			b.decay(level, 0, 1, min(f-most, 1)/2)
@@ -209,12 +219,24 @@ func fade(level, logKappa, heightM float64) (f, byLevel, byKappa float64) {
 	return math.Log(washed), kappa * (thick + 1) * depth / washed, kappa * thick / washed
 }
 
-func (t *tracker) haze() Haze {
+// hindsight is a factor on the contrast that the ground would have with no haze.
+// It grows when the filter finds that it has been taking haze for a gap, and so
+// corrects what was averaged before.
+func (t *tracker) hindsight() float64 {
+	if !t.started {
+		return 1
+	}
+	return math.Exp(-mix(&t.beliefs, t.chance).mean[gap])
+}
+
+func (t *tracker) haze(kappa float64) Haze {
 	b := mix(&t.beliefs, t.chance)
 	return Haze{
 		ExtinctionPerM: Extinction(b.mean[level]),
-		Doubt:          math.Sqrt(b.covariance[level][level]),
-		TrendPerS:      b.mean[change] / t.stepS,
+		// Pictures cannot tell bright haze from dark ground, so each takes half the blame.
+		Glare:     math.Sqrt(math.Exp(b.mean[logKappa]) / kappa),
+		Doubt:     math.Sqrt(b.covariance[level][level]),
+		TrendPerS: b.mean[change] / t.stepS,
 	}
 }
 

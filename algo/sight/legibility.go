@@ -58,6 +58,11 @@ type Model struct {
 	Conditions
 }
 
+// Washed is the factor by which haze divides the ground's contrast from a height.
+func (m *Model) Washed(heightM float64) float64 {
+	return 1 + m.veil(heightM)/m.Scene.GroundReflectance
+}
+
 // Quality is the chance that a symbol can be read in a picture taken at a
 // setting, over the shakes that the airframe may give. A symbol is four by
 // four patches, each the size of the smallest detail, and light or dark.

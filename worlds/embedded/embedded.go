@@ -25,7 +25,7 @@ const (
 )
 
 // A preview has this many bins across, each the mean of samples by samples.
-const previewBins, previewSamples = 64, 2
+const previewBins, previewSamples = 64, 3
 
 // World is a helicopter over level ground.
 type World struct {
