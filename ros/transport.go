@@ -1,6 +1,7 @@
 package ros
 
 import (
+	"errors"
 	"log/slog"
 	"time"
 
@@ -89,6 +90,9 @@ type Identity struct {
 
 // Open connects one node to a ROS graph.
 type Open func(Identity) (Transport, error)
+
+// ErrNoTransport is what the build that needs Go alone gives in place of a transport.
+var ErrNoTransport = errors.New("this build has no ROS transport: use make build for Cyclone DDS, or colcon build in a ROS 2 workspace")
 
 // Scheduler is a node's source of time and of other threads. Like a Transport,
 // it never calls back from within one of its methods.

@@ -1,6 +1,9 @@
 package quality
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // peaks marks the cells that crop rows, furrows or roof tiles have raised.
 // Along any direction the spectrum of other ground only falls, but for the
@@ -8,7 +11,8 @@ import "math"
 type peaks [maxCells]bool
 
 // neighbours lists, for each cell, those into which a peak in it would leak.
-var neighbours = func() (near [maxCells][]uint8) {
+var neighbours = sync.OnceValue(func() (near [][]uint8) {
+	near = make([][]uint8, len(cells))
 	const reach = 4.0 / tilePx
 	for k, a := range cells {
 		for j, b := range cells {
@@ -19,7 +23,7 @@ var neighbours = func() (near [maxCells][]uint8) {
 		}
 	}
 	return near
-}()
+})
 
 func (p *peaks) find(s *spectrum) {
 	const rise = 1.5
@@ -35,7 +39,7 @@ func (p *peaks) find(s *spectrum) {
 		if last[d] == 0 || s.power[k] <= rise*max(last[d], beforeLast[d]) {
 			last[d], beforeLast[d] = s.power[k], last[d]
 		} else if s.power[k]*ringCells[ring] > ringPower[ring] && !s.coloured(k) {
-			for _, j := range neighbours[k] {
+			for _, j := range neighbours()[k] {
 				p[j] = true
 			}
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // Parts names the parts of the benchmark.
-var Parts = []string{"speed", "monitor", "game", "survey"}
+var Parts = []string{"monitor", "game", "survey"}
 
 // Options say what to run.
 type Options struct {
@@ -24,7 +24,6 @@ type Options struct {
 
 // Result has the parts that were run.
 type Result struct {
-	Speed   []Timing    `json:"speed,omitempty"`
 	Monitor []Detection `json:"monitor,omitempty"`
 	Game    *Game       `json:"game,omitempty"`
 	Survey  []SurveyArm `json:"survey,omitempty"`
@@ -40,8 +39,6 @@ func Run(ctx context.Context, o Options, progress func(part string)) (r Result, 
 	}
 	for _, part := range o.Parts {
 		switch progress(part); part {
-		case "speed":
-			r.Speed, err = Time(ctx)
 		case "monitor":
 			var tables [][]Detection
 			tables, err = each(ctx, len(autocorrelations), func(i int) ([]Detection, error) {

@@ -2,13 +2,11 @@ package anytime
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"harrier/algo/monitor"
-	"harrier/internal/shared"
 )
 
 func TestCasesBeatRestartsWhichBeatNoMonitor(t *testing.T) {
@@ -33,22 +31,6 @@ func TestCasesBeatRestartsWhichBeatNoMonitor(t *testing.T) {
 	err = result.Plot(dir)
 	if picture, _ := os.ReadFile(filepath.Join(dir, "game.png")); err != nil || !strings.HasPrefix(string(picture), "\x89PNG") {
 		t.Errorf("no picture: %v", err)
-	}
-}
-
-func TestPeersAreTimed(t *testing.T) {
-	shared.Program(t, "fuzzylite")
-	if exec.Command("/usr/bin/python3", "-c", "import deap").Run() != nil {
-		shared.Missing(t, "python3-deap")
-	}
-	timings, err := Time(t.Context())
-	if err != nil || len(timings) != 4 {
-		t.Fatalf("%v, %v", timings, err)
-	}
-	for _, timing := range timings {
-		if !(timing.Us > 0 && timing.PeerUs > 0) {
-			t.Errorf("%+v", timing)
-		}
 	}
 }
 

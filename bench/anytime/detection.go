@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"harrier/algo/monitor"
+	"harrier/bench/timing"
 )
 
 // Detection is how one test does on series of one autocorrelation.
@@ -69,7 +70,7 @@ func compareDetectors(autocorrelation float64, seed uint64, runs int) ([]Detecti
 			for run := range delays {
 				delays[run] = delay(detector(), noise(autocorrelation, seed, uint64(run+1)), c)
 			}
-			d.Delays[c.name] = median(delays)
+			d.Delays[c.name] = timing.Median(delays)
 		}
 		return d
 	}

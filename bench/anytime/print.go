@@ -17,13 +17,6 @@ import (
 // Print writes the result as tables.
 func (r Result) Print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	if r.Speed != nil {
-		fmt.Fprintln(w, "Median microseconds\njob\tHarrier\tpeer\t\tratio")
-		for _, t := range r.Speed {
-			fmt.Fprintf(w, "%s\t%.3f\t%s\t%.3f\t%.1f×\n", t.Job, t.Us, t.Peer, t.PeerUs, t.PeerUs/t.Us)
-		}
-		fmt.Fprintln(w)
-	}
 	if r.Monitor != nil {
 		printDetections(w, r.Monitor)
 	}

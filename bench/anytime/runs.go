@@ -3,9 +3,10 @@ package anytime
 import (
 	"context"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"harrier/bench/timing"
 )
 
 // each runs n jobs on all cores, and returns their results in order.
@@ -24,15 +25,10 @@ func each[T any](ctx context.Context, n int, job func(i int) (T, error)) ([]T, e
 	return results, group.Wait()
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
-
 func medianOf[T any](runs []T, measure func(T) float64) float64 {
 	values := make([]float64, len(runs))
 	for i, run := range runs {
 		values[i] = measure(run)
 	}
-	return median(values)
+	return timing.Median(values)
 }

@@ -27,24 +27,12 @@ type Replay struct {
 // TimeReplay records bags of a photograph below dir, and times their replay.
 // The largest takes 1 GB of the temporary folder.
 func TimeReplay(ctx context.Context, dir string) ([]Replay, error) {
-	// They differ in their noise, or the camera would be found to be stuck.
-	var pictures [2]*image.RGBA
-	for i := range pictures {
-		var err error
-		if pictures[i], err = samplePicture(dir, uint64(i)); err != nil {
-			return nil, err
-		}
-	}
 	var rows []Replay
 	for _, size := range []image.Point{{640, 480}, {1920, 1080}} {
 		for _, format := range []string{"rgb8", "jpeg"} {
-			var messages []msgs.Message
-			for _, p := range pictures {
-				m, err := messageOf(tiled(p, size.X, size.Y), format)
-				if err != nil {
-					return nil, err
-				}
-				messages = append(messages, m)
+			messages, err := sampleMessages(dir, size, format)
+			if err != nil {
+				return nil, err
 			}
 			row, err := timeReplay(ctx, messages)
 			if err != nil {
@@ -57,14 +45,34 @@ func TimeReplay(ctx context.Context, dir string) ([]Replay, error) {
 	return rows, nil
 }
 
+// sampleMessages makes two pictures. They differ in their noise, or the camera would be found to be stuck.
+func sampleMessages(dir string, size image.Point, format string) ([]msgs.Message, error) {
+	messages := make([]msgs.Message, 2)
+	for i := range messages {
+		p, err := samplePicture(dir, uint64(i))
+		if err == nil {
+			messages[i], err = messageOf(tiled(p, size.X, size.Y), format)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return messages, nil
+}
+
 // messageOf leaves the stamp unset, which stands for the time of arrival.
 func messageOf(p *image.RGBA, format string) (msgs.Message, error) {
 	if width := uint32(p.Rect.Dx()); format == "rgb8" {
 		return &msgs.Image{Width: width, Height: uint32(p.Rect.Dy()), Step: 3 * width, Encoding: format, Data: rgb8(p)}, nil
 	}
+	data, err := compressed(p)
+	return &msgs.CompressedImage{Format: format, Data: data}, err
+}
+
+func compressed(p *image.RGBA) ([]byte, error) {
 	var file bytes.Buffer
 	err := jpeg.Encode(&file, p, &jpeg.Options{Quality: 90})
-	return &msgs.CompressedImage{Format: format, Data: file.Bytes()}, err
+	return file.Bytes(), err
 }
 
 const replayS = 180
@@ -76,7 +84,7 @@ func timeReplay(ctx context.Context, pictures []msgs.Message) (Replay, error) {
 	}
 	defer os.RemoveAll(scratch)
 	path := filepath.Join(scratch, "flight.mcap")
-	if err := recordLine(path, pictures); err != nil {
+	if err := recordLine(path, pictures, replayS); err != nil {
 		return Replay{}, err
 	}
 	info, err := os.Stat(path)
@@ -84,19 +92,23 @@ func timeReplay(ctx context.Context, pictures []msgs.Message) (Replay, error) {
 		return Replay{}, err
 	}
 	start := time.Now()
-	result, err := replay.Run(ctx, path, replay.Options{})
-	if err != nil {
-		return Replay{}, err
-	}
-	if result.Pictures != replayS {
-		return Replay{}, fmt.Errorf("the replay judged %d of %d pictures: %q", result.Pictures, replayS, result.Notes)
-	}
-	err = report.Write(io.Discard, result.Flight, nil)
+	err = replayLine(ctx, path, replayS)
 	return Replay{BagMB: float64(info.Size()) / 1e6, RealTime: replayS / time.Since(start).Seconds()}, err
 }
 
+func replayLine(ctx context.Context, path string, seconds int) error {
+	result, err := replay.Run(ctx, path, replay.Options{})
+	if err != nil {
+		return err
+	}
+	if result.Pictures != seconds {
+		return fmt.Errorf("the replay judged %d of %d pictures: %q", result.Pictures, seconds, result.Notes)
+	}
+	return report.Write(io.Discard, result.Flight, nil)
+}
+
 // recordLine records a straight flight that takes the pictures in turn.
-func recordLine(path string, pictures []msgs.Message) error {
+func recordLine(path string, pictures []msgs.Message, seconds int) error {
 	const rateHz, speedMps, heightM = 50, 8, 60
 	w, err := bag.Create(path)
 	if err != nil {
@@ -105,7 +117,7 @@ func recordLine(path string, pictures []msgs.Message) error {
 	var odom msgs.Odometry
 	odom.Pose.Pose.Orientation.W, odom.Twist.Twist.Linear.X = 1, speedMps
 	var data []byte
-	for tick := range replayS * rateHz {
+	for tick := range seconds * rateHz {
 		now := time.Unix(1e9, 0).Add(time.Duration(tick) * time.Second / rateHz)
 		write := func(topic string, m msgs.Message) {
 			data = m.AppendCDR(data[:0])

@@ -1,20 +1,17 @@
 package quality
 
 import (
-	"bytes"
 	"context"
 	_ "embed" // for the peer's script
 	"fmt"
 	"image"
 	"image/draw"
 	"math/rand/v2"
-	"os/exec"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"harrier/algo/quality"
+	"harrier/bench/timing"
 	"harrier/formats/picture"
 )
 
@@ -44,14 +41,9 @@ func Time(ctx context.Context, dir string, repeats int) ([]Timing, error) {
 	var timings []Timing
 	for _, t := range []Timing{{Width: 640, Height: 480}, {Width: 1920, Height: 1080}, {Width: 5472, Height: 3648}} {
 		data := rgb8(tiled(spoilt, t.Width, t.Height))
-		frame, err := quality.NewFrame("rgb8", t.Width, t.Height, 3*t.Width, false, data)
-		if err != nil {
+		if err := t.timeOurs(data, repeats); err != nil {
 			return nil, err
 		}
-		var measure quality.Spectral
-		var preview [quality.PreviewWidth * quality.PreviewHeight]float32
-		t.MeasureMs = medianMs(repeats, func() { measure.Measure(&frame, quality.Hints{}) })
-		t.PreviewMs = medianMs(repeats, func() { quality.Preview(&frame, &preview) })
 		if err := t.timeOpenCV(ctx, data, repeats); err != nil {
 			return nil, err
 		}
@@ -73,13 +65,23 @@ func samplePicture(dir string, seed uint64) (*image.RGBA, error) {
 	return ground.photograph(weather{smearPx: 4, smearRad: 1, transmission: 0.7, gain: 2, opticsSigmaPx: 0.7}, rand.New(rand.NewPCG(seed, 1))), nil
 }
 
-func (t *Timing) timeOpenCV(ctx context.Context, data []byte, repeats int) error {
-	peer := exec.CommandContext(ctx, "/usr/bin/python3", "-c", openCVScript, strconv.Itoa(t.Width), strconv.Itoa(t.Height), strconv.Itoa(repeats))
-	var complaint strings.Builder
-	peer.Stdin, peer.Stderr = bytes.NewReader(data), &complaint
-	out, err := peer.Output()
+func (t *Timing) timeOurs(data []byte, repeats int) error {
+	frame, err := quality.NewFrame("rgb8", t.Width, t.Height, 3*t.Width, false, data)
 	if err != nil {
-		return fmt.Errorf("timing OpenCV, which needs Debian's python3-opencv: %w\n%s", err, &complaint)
+		return err
+	}
+	var measure quality.Spectral
+	var preview [quality.PreviewWidth * quality.PreviewHeight]float32
+	t.MeasureMs = timing.QuickMs(repeats, func() { measure.Measure(&frame, quality.Hints{}) })
+	t.PreviewMs = timing.QuickMs(repeats, func() { quality.Preview(&frame, &preview) })
+	return nil
+}
+
+// timeOpenCV takes a raw rgb8 frame or a JPEG.
+func (t *Timing) timeOpenCV(ctx context.Context, data []byte, repeats int) error {
+	out, err := timing.Python(ctx, "python3-opencv", openCVScript, data, strconv.Itoa(t.Width), strconv.Itoa(t.Height), strconv.Itoa(repeats))
+	if err != nil {
+		return err
 	}
 	_, err = fmt.Sscan(string(out), &t.OpenCVMs, &t.OpenCVTunedMs)
 	return err
@@ -102,15 +104,4 @@ func rgb8(p *image.RGBA) []byte {
 		data = append(data, pixel[:3]...)
 	}
 	return data
-}
-
-func medianMs(repeats int, work func()) float64 {
-	times := make([]time.Duration, repeats)
-	for i := range times {
-		start := time.Now()
-		work()
-		times[i] = time.Since(start)
-	}
-	slices.Sort(times)
-	return times[repeats/2].Seconds() * 1000
 }

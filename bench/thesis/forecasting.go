@@ -1,18 +1,12 @@
 package thesis
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"time"
 
 	"harrier/algo/td"
-	"harrier/formats/table"
+	"harrier/bench/timing"
 )
 
 // testRows is the length of the fresh series on which a default model is scored.
@@ -23,8 +17,8 @@ type Forecasting struct {
 	ShortNMSE Figure `json:"nmse_500_rows"`
 	LongNMSE  Figure `json:"nmse_long_log"`
 	// Named is the share of rows whose context is named correctly, from 500 rows.
-	Named   Figure `json:"context_named"`
-	TrainMs Figure `json:"train_command_ms"`
+	Named   Figure  `json:"context_named"`
+	TrainMs float64 `json:"train_command_ms"`
 	// Peers is nil when they could not be run, and NoPeers says why.
 	Peers   *Peers `json:"peers"`
 	NoPeers string `json:"no_peers,omitempty"`
@@ -59,39 +53,18 @@ func forecasting(ctx context.Context, o Options) (f Forecasting, err error) {
 	nmseOf := func(f fit) float64 { return f.nmse }
 	f.ShortNMSE, f.LongNMSE = figureOf(short, nmseOf), figureOf(long, nmseOf)
 	f.Named = figureOf(short, func(f fit) float64 { return f.named })
-	if f.TrainMs, err = timeTraining(ctx, o.Command, short); err != nil {
-		return f, err
-	}
-	if f.Peers, err = runPeers(ctx, short); err != nil {
-		f.NoPeers = err.Error()
-	}
-	return f, ctx.Err()
-}
-
-// timeTraining times the whole command: its start, the CSV, the fit and the saved file.
-func timeTraining(ctx context.Context, command string, runs []fit) (Figure, error) {
 	dir, err := os.MkdirTemp("", "harrier-thesis")
 	if err != nil {
-		return Figure{}, err
+		return f, err
 	}
 	defer os.RemoveAll(dir)
-	var times []time.Duration
-	for i, run := range runs {
-		var text bytes.Buffer
-		w := table.NewWriter(&text, "speed", "altitude", "reward")
-		for _, s := range run.training.steps {
-			w.Numbers(s.State[0], s.State[1], s.Reward)
-		}
-		log := filepath.Join(dir, "log.csv")
-		if err := errors.Join(w.Flush(), os.WriteFile(log, text.Bytes(), 0o600)); err != nil {
-			return Figure{}, err
-		}
-		start := time.Now()
-		out, err := exec.CommandContext(ctx, command, "train", log, "--model", filepath.Join(dir, fmt.Sprint(i, ".json"))).CombinedOutput()
-		if err != nil {
-			return Figure{}, fmt.Errorf("timing harrier train: %w\n%s", err, out)
-		}
-		times = append(times, time.Since(start))
+	if f.TrainMs, err = timeTraining(ctx, timing.Setup{Program: o.Command, Dir: dir}, short); err != nil {
+		return f, err
 	}
-	return figureOf(times, func(d time.Duration) float64 { return d.Seconds() * 1000 }), nil
+	if peers, err := runPeers(ctx, short); err != nil {
+		f.NoPeers = err.Error()
+	} else {
+		f.Peers = &peers
+	}
+	return f, ctx.Err()
 }

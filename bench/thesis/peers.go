@@ -1,13 +1,11 @@
 package thesis
 
 import (
-	"bytes"
 	"context"
 	_ "embed" // for the peers' script
 	"encoding/json"
-	"fmt"
-	"os/exec"
-	"strings"
+
+	"harrier/bench/timing"
 )
 
 //go:embed peers.py
@@ -17,10 +15,12 @@ var peersScript string
 type Peers struct {
 	MarkovNMSE  Figure `json:"statsmodels_nmse"`
 	MarkovMs    Figure `json:"statsmodels_fit_ms"`
+	FilterMs    Figure `json:"statsmodels_filter_ms"`
 	NetworkNMSE Figure `json:"sklearn_nmse"`
+	NetworkMs   Figure `json:"sklearn_fit_ms"`
 }
 
-func runPeers(ctx context.Context, runs []fit) (*Peers, error) {
+func runPeers(ctx context.Context, runs []fit) (Peers, error) {
 	var pairs [][2][][3]float64
 	for _, run := range runs {
 		var pair [2][][3]float64
@@ -33,21 +33,21 @@ func runPeers(ctx context.Context, runs []fit) (*Peers, error) {
 	}
 	in, err := json.Marshal(pairs)
 	if err != nil {
-		return nil, err
+		return Peers{}, err
 	}
-	peer := exec.CommandContext(ctx, "/usr/bin/python3", "-c", peersScript)
-	var complaint strings.Builder
-	peer.Stdin, peer.Stderr = bytes.NewReader(in), &complaint
-	out, err := peer.Output()
+	out, err := timing.Python(ctx, "python3-statsmodels and python3-sklearn", peersScript, in)
 	if err != nil {
-		return nil, fmt.Errorf("the peers need Debian's python3-statsmodels and python3-sklearn: %w\n%s", err, &complaint)
+		return Peers{}, err
 	}
 	var results []map[string]float64
 	if err := json.Unmarshal(out, &results); err != nil {
-		return nil, err
+		return Peers{}, err
 	}
 	of := func(key string) Figure {
 		return figureOf(results, func(r map[string]float64) float64 { return r[key] })
 	}
-	return &Peers{MarkovNMSE: of("markov_nmse"), MarkovMs: of("markov_ms"), NetworkNMSE: of("network_nmse")}, nil
+	return Peers{
+		MarkovNMSE: of("markov_nmse"), MarkovMs: of("markov_ms"), FilterMs: of("filter_ms"),
+		NetworkNMSE: of("network_nmse"), NetworkMs: of("network_ms"),
+	}, nil
 }

@@ -43,10 +43,10 @@ def markov(training: Array, test: Array) -> dict[str, float]:
         return np.hstack([regimes[:, [j]] * powers(series) for j in range(2)])
 
     weights = np.linalg.lstsq(features(training), training[:, 2], rcond=None)[0]
-    return {
-        "markov_nmse": nmse(features(test) @ weights, test),
-        "markov_ms": 1000 * seconds,
-    }
+    start = time.perf_counter()
+    forecast = features(test) @ weights
+    filter_seconds = time.perf_counter() - start
+    return {"markov_nmse": nmse(forecast, test), "markov_ms": 1000 * seconds, "filter_ms": 1000 * filter_seconds}
 
 
 def network(training: Array, test: Array) -> dict[str, float]:
@@ -59,8 +59,10 @@ def network(training: Array, test: Array) -> dict[str, float]:
         StandardScaler(),
         MLPRegressor((10,), "tanh", solver="lbfgs", alpha=3, random_state=0),
     )
+    start = time.perf_counter()
     model.fit(inputs(training), training[1:, 2])
-    return {"network_nmse": nmse(model.predict(inputs(test)), test[1:])}
+    seconds = time.perf_counter() - start
+    return {"network_nmse": nmse(model.predict(inputs(test)), test[1:]), "network_ms": 1000 * seconds}
 
 
 def main() -> None:

@@ -65,12 +65,12 @@ func (r Result) Print(out io.Writer) error {
 	line("NMSE from 500 rows", f.ShortNMSE)
 	line(fmt.Sprintf("NMSE from %d rows", r.LongSteps), f.LongNMSE)
 	line("context named correctly, from 500 rows", f.Named)
-	line("ms for harrier train on 500 rows", f.TrainMs)
+	fmt.Fprintf(w, "ms for harrier train on 500 rows\t%.3f\n", f.TrainMs)
 	if p := f.Peers; p != nil {
 		line("statsmodels: NMSE from 500 rows", p.MarkovNMSE)
 		line("scikit-learn: NMSE from 500 rows", p.NetworkNMSE)
 		line("statsmodels: ms for the fit alone", p.MarkovMs)
-		fmt.Fprintf(w, "times faster than statsmodels\t%.1f\n", p.MarkovMs.Median/f.TrainMs.Median)
+		fmt.Fprintf(w, "times faster than statsmodels\t%.1f\n", p.MarkovMs.Median/f.TrainMs)
 	} else {
 		fmt.Fprintln(w, "No peers:", f.NoPeers)
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,7 +17,7 @@ import (
 // Transport connects harrier node to a ROS graph. The build tag dds sets it to
 // Cyclone DDS, and a program may set another before it calls Main.
 var Transport ros.Open = func(ros.Identity) (ros.Transport, error) {
-	return nil, errors.New("this build has no ROS transport: use make build for Cyclone DDS, or colcon build in a ROS 2 workspace")
+	return nil, ros.ErrNoTransport
 }
 
 // nodeProgram, which make and colcon set, names the smaller program beside this one

@@ -10,6 +10,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"sync"
 
 	"harrier/survey/logbook"
 )
@@ -26,7 +27,9 @@ var pageSource string
 //go:embed page.css
 var style string
 
-var page = template.Must(template.New("page").Funcs(template.FuncMap{"clock": clock, "percent": percent}).Parse(pageSource))
+var page = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{"clock": clock, "percent": percent}).Parse(pageSource))
+})
 
 // Write writes the report of a flight, beside that of the best fixed setting
 // unless fixed is nil.
@@ -43,7 +46,7 @@ func Write(w io.Writer, flight, fixed *logbook.Flight) error {
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, map[string]any{
+	return page().Execute(w, map[string]any{
 		"Style": template.CSS(style), "Flight": flight,
 		"Sentence": Sentence(flight, fixed), "Times": timeBars(flights), "Figures": figures(flights),
 		"Maps": maps, "Charts": drawCharts(flight, fixed), "Pictures": pictures,

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"sync"
 	"text/template"
 	"time"
 
@@ -25,10 +26,12 @@ const StandingM = 0.25
 //go:embed *.sdf
 var sources embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"xyz": func(v r3.Vec) string { return fmt.Sprintf("%g %g %g", v.X, v.Y, v.Z) },
-	"rgb": func(c colour) string { return fmt.Sprintf("%.4f %.4f %.4f", c[0], c[1], c[2]) },
-}).ParseFS(sources, "*.sdf"))
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"xyz": func(v r3.Vec) string { return fmt.Sprintf("%g %g %g", v.X, v.Y, v.Z) },
+		"rgb": func(c colour) string { return fmt.Sprintf("%.4f %.4f %.4f", c[0], c[1], c[2]) },
+	}).ParseFS(sources, "*.sdf"))
+})
 
 // Drive says who paces a world.
 type Drive int
@@ -59,7 +62,7 @@ func (s *Scene) Write(dir string, drive Drive) (string, error) {
 			}
 		}
 	}
-	err := templates.ExecuteTemplate(files["world.sdf"], "world.sdf", map[string]any{
+	err := templates().ExecuteTemplate(files["world.sdf"], "world.sdf", map[string]any{
 		"Name": s.Name, "Materials": materials, "Solids": s.solids(), "StepS": float64(Step) / float64(time.Second),
 		"Lockstep": drive != Free, "Watchable": drive != Lockstep,
 		"Home": above(s.Home, StandingM), "Airframe": airframe,
