@@ -60,7 +60,7 @@ type photo struct {
 
 // Connect gives the rig its topics.
 func (r *Rig) Connect(n *ros.Node) {
-	r.sensors.advertise(n)
+	r.advertise(n)
 	r.shakes, r.byStamp = rand.New(rand.NewPCG(r.Seed, 7)), map[msgs.Time]int{}
 	r.referee = judge.Referee{Limits: r.Site.Limits, Camera: r.Site.Camera.Geometry, Fence: r.Site.Field.Fence}
 	ros.Subscribe(n, "cmd_vel", ros.Sensor, func(m *msgs.TwistStamped) {

@@ -29,7 +29,7 @@ func (s *Scenario) At(timeS, xM, yM float64) Weather {
 	w := s.overField(timeS)
 	for _, p := range s.Patches {
 		beyond := math.Hypot(xM-p.XM, yM-p.YM) - p.RadiusM
-		w = blend(p.Weather.filledFrom(w), w, progress(beyond, p.EdgeM))
+		w = blend(p.filledFrom(w), w, progress(beyond, p.EdgeM))
 	}
 	return w
 }
