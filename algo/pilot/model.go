@@ -17,7 +17,9 @@ type Model struct {
 	config     Config
 	conditions sight.Conditions
 	// doubt is the standard error of the estimated haze.
-	doubt   float64
+	doubt float64
+	// choice is the share of pictures whose own smear can be measured.
+	choice  float64
 	climate climate
 
 	prepare sync.Once
@@ -73,13 +75,17 @@ func (m *Model) Payoff(rules *fuzzy.Engine, seed uint64) float64 {
 		// Pictures are kept or not by what the aircraft believes of them.
 		believed := truth
 		believed.ExtinctionPerM = sight.Extinction(haze + mistake)
-		o.Conditions, o.Quality, o.Reward = believed.Conditions, believed.Quality(flown), 0
+		o.Conditions, o.Quality = believed.Conditions, believed.Quality(flown)
+		covered := 0.0
 		if o.Quality >= c.Scene.UsableQuality {
-			earned, kept, keptQuality = earned+rate, kept+rate, keptQuality+rate*quality
-			o.Reward = o.Quality * rate / (l.MaxSpeedMps * l.MaxAltitudeM)
-		} else {
-			earned -= gapCost * rate
+			covered = 1
 		}
+		if rng.Float64() < m.choice {
+			covered, quality = m.pick(&truth, flown, rng)
+		}
+		earned += rate * (covered - gapCost*(1-covered))
+		kept, keptQuality = kept+rate*covered, keptQuality+rate*covered*quality
+		o.Reward = covered * o.Quality * rate / (l.MaxSpeedMps * l.MaxAltitudeM)
 		o.State.HeightM, o.Haze = flown.AltitudeM, sight.Haze{Doubt: doubt, TrendPerS: (haze - before) / stepS}
 		o.Forecast += (o.Reward - o.Forecast) * stepS / forecastS
 		o.Certainty = 1 / (1 + 4*math.Abs(o.Reward-o.Forecast))
@@ -93,6 +99,28 @@ func (m *Model) Payoff(rules *fuzzy.Engine, seed uint64) float64 {
 	}
 	shortfall := max(0, c.Scene.TargetQuality-keptQuality/kept)
 	return max(0, earned/possible*(1-100*shortfallCost*shortfall))
+}
+
+// pick keeps the sharp ones among the pictures of one piece of ground. It gives
+// the chance that there are enough, and their mean quality.
+func (m *Model) pick(model *sight.Model, flown flight.Setting, rng *rand.Rand) (covered, quality float64) {
+	const (
+		draws = 6
+		// The smear is measured with this error, and the guide wants this many good pictures in reach.
+		errPx, wanted = 0.3, 2
+	)
+	c := &m.config
+	steadyPx, shakePx := model.ExposureS*flown.SpeedMps/c.Camera.ResolutionM(flown.AltitudeM), model.ShakePx(flown)
+	sharp := 0.0
+	for range draws {
+		smearPx := math.Hypot(steadyPx+shakePx*rng.NormFloat64(), shakePx*rng.NormFloat64())
+		if model.QualityWithSmear(flown.AltitudeM, smearPx+errPx*rng.NormFloat64()) >= c.Scene.UsableQuality {
+			sharp, quality = sharp+1, quality+model.QualityWithSmear(flown.AltitudeM, smearPx)
+		}
+	}
+	_, alongM := c.Camera.FootprintM(flown.AltitudeM)
+	looks := alongM * (1 - c.Limits.ForwardOverlap) / (flown.SpeedMps * c.Camera.PeriodS)
+	return 1 - math.Pow(1-sharp/draws, looks/wanted), quality / max(sharp, 1)
 }
 
 func towards(from, to, down, up, low, high float64) float64 {
@@ -114,7 +142,7 @@ func (m *Model) at(haze float64) reference {
 	between := func(a, b float64) float64 { return a + share*(b-a) }
 	return reference{
 		flight.Setting{SpeedMps: between(low.SpeedMps, high.SpeedMps), AltitudeM: between(low.AltitudeM, high.AltitudeM)},
-		between(low.sensitivity, high.sensitivity),
+		between(low.sensitivity, high.sensitivity), m.choice,
 	}
 }
 

@@ -89,6 +89,10 @@ func (o *Observer) Model() *Model {
 	m.conditions.ExposureS = median(func(s *Observation) float64 { return s.ExposureS })
 	m.conditions.Noise = median(func(s *Observation) float64 { return s.Noise })
 	m.doubt = median(func(s *Observation) float64 { return s.Haze.Doubt })
+	for i := range o.recent {
+		seen := &o.recent[i]
+		m.choice += measured(&sight.Model{Camera: o.Camera, Scene: o.Scene, Conditions: seen.Conditions}, seen) / float64(len(o.recent))
+	}
 	m.climate = climate{
 		thinnest: max(0, o.thinnest-priorStep/(1+o.fronts)), thickest: o.thickest + priorStep/(1+o.fronts),
 		frontsPerS: (o.fronts + 1) / (o.flownS + priorS),

@@ -44,6 +44,7 @@ const (
 	inDoubt = iota
 	inTrend
 	inRoom
+	inChoice
 	inQuality
 	inVisibility
 	inValue
@@ -61,7 +62,7 @@ const (
 // Inputs and Outputs are the names that rules may use.
 var (
 	Inputs = []string{
-		inDoubt: "doubt", inTrend: "trend", inRoom: "room", inQuality: "quality", inVisibility: "visibility_m",
+		inDoubt: "doubt", inTrend: "trend", inRoom: "room", inChoice: "choice", inQuality: "quality", inVisibility: "visibility_m",
 		inValue: "value", inOutlook: "outlook", inContext: "context",
 	}
 	Outputs = []string{outAltitude: "altitude", outSpeed: "speed"}
@@ -89,9 +90,10 @@ type Pilot struct {
 	Config
 	Rules Advice
 
-	feel  feel
-	probe probe
-	board board
+	feel   feel
+	probe  probe
+	board  board
+	choice float64
 }
 
 // Decide returns the setting to ask for. The guard comes after it.
@@ -101,15 +103,30 @@ func (p *Pilot) Decide(o *Observation) flight.Setting {
 	}
 	model := sight.Model{Camera: p.Camera, Scene: p.Scene, Conditions: o.Conditions}
 	r := p.refer(&model)
+	p.choice += (measured(&model, o) - p.choice) / choicePictures
+	r.choice = p.choice
+	s := p.board.trim(p.Rules, r, o)
 	// The altitude takes a while to reach, and some autopilots never follow it.
-	if math.Abs(o.State.HeightM/r.AltitudeM-1) > nearShare {
-		if speedMps, ok := model.Fastest(o.State.HeightM, p.Scene.TargetQuality, p.Limits); ok {
-			r.SpeedMps = max(speedMps, slowestShare*r.SpeedMps)
+	if heightM := o.State.HeightM / max(1, s.AltitudeM/r.AltitudeM); math.Abs(heightM/r.AltitudeM-1) > nearShare {
+		if speedMps, ok := model.Fastest(heightM, p.Scene.TargetQuality, p.Limits); ok {
+			s.SpeedMps *= max(speedMps/r.SpeedMps, slowestShare)
 		}
 	}
-	s := p.board.trim(p.Rules, r, o)
 	s.AltitudeM *= p.probe.factor(&p.Config, o, r)
 	return s
+}
+
+// choicePictures is how many pictures the input choice is the mean of.
+const choicePictures = 20
+
+// measured is 1 for a picture that was judged by its own smear, and 0 for one
+// that was judged by the smear to be expected.
+func measured(model *sight.Model, o *Observation) float64 {
+	const rounding = 1e-4
+	if math.Abs(o.Quality-model.Quality(flight.Setting{SpeedMps: o.State.SpeedMps(), AltitudeM: o.State.HeightM})) > rounding {
+		return 1
+	}
+	return 0
 }
 
 // slowestShare keeps an aircraft that is a little too high from crawling, for
@@ -125,6 +142,9 @@ type reference struct {
 	// sensitivity is the share by which the altitude falls for each share by
 	// which the haze thickens: about 1 in fog, and 0 in clear air.
 	sensitivity float64
+	// choice is the share of pictures whose own smear can be measured. Where
+	// shake sets the limit, the sharp ones can then be picked from a faster flight.
+	choice float64
 }
 
 func (c *Config) refer(model *sight.Model) reference {
@@ -157,6 +177,7 @@ func (b *board) trim(rules Advice, r reference, o *Observation) flight.Setting {
 		inDoubt:   r.sensitivity * o.Haze.Doubt,
 		inTrend:   -r.sensitivity * o.Haze.TrendPerS * trendS,
 		inRoom:    r.AltitudeM/max(o.State.HeightM, 1) - 1,
+		inChoice:  r.choice,
 		inQuality: o.Quality, inVisibility: unknown, inValue: unknown, inOutlook: unknown, inContext: unknown,
 	}
 	if o.Sighted {

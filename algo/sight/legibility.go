@@ -83,6 +83,11 @@ func (m *Model) Quality(s flight.Setting) float64 {
 	return (across(alongM-shakeM) + 4*across(alongM) + across(alongM+shakeM)) / 6
 }
 
+// ShakePx is the standard deviation, on each axis, of the smear that shake gives at a setting.
+func (m *Model) ShakePx(s flight.Setting) float64 {
+	return m.ExposureS * s.AltitudeM * (m.ShakeRadps + shakePerMps*s.SpeedMps) / m.Camera.ResolutionM(s.AltitudeM)
+}
+
 // QualityWithSmear is Quality for a picture whose smear is known.
 func (m *Model) QualityWithSmear(heightM, smearPx float64) float64 {
 	view := m.from(heightM)

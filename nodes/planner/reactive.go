@@ -18,8 +18,8 @@ func init() {
 
 type reactiveParams struct {
 	Smear  float64 `param:"reactive.smear" default:"0.95" range:"0.01,10" doc:"Longest smear that the reactive method allows, in smallest details."`
-	Target float64 `param:"reactive.target_quality" default:"0.975" range:"0.05,0.999" doc:"Quality that the reactive method steers for."`
-	Gain   float64 `param:"reactive.gain" default:"0.04" range:"0,1" doc:"Share by which it changes altitude for each unit of error in the quality's log odds."`
+	Target float64 `param:"reactive.target_quality" default:"0.972" range:"0.05,0.999" doc:"Quality that the reactive method steers for."`
+	Gain   float64 `param:"reactive.gain" default:"0.06" range:"0,1" doc:"Share by which it changes altitude for each unit of error in the quality's log odds."`
 }
 
 // reactive is the best simple rule: speed from the smear limit, and altitude
