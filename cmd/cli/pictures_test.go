@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/csv"
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,16 +12,6 @@ import (
 	"harrier/internal/shared"
 	"harrier/survey/replay"
 )
-
-func printed(args ...string) (string, error) {
-	var out strings.Builder
-	root := newRoot()
-	root.SetArgs(args)
-	root.SetOut(&out)
-	root.SetErr(io.Discard)
-	err := root.Execute()
-	return out.String(), err
-}
 
 func TestQualityPrintsARowForEachPictureAndNamesABadFile(t *testing.T) {
 	sharp, blurred := shared.Path(t, "data/blur/176_sharp.jpg"), shared.Path(t, "data/blur/176_motion.jpg")

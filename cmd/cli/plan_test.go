@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -31,13 +29,8 @@ func withPlan(t *testing.T, args string) ([]byte, error) {
 	for i := range words {
 		words[i] = strings.NewReplacer("PLAN", path, "OUT", filepath.Dir(path)).Replace(words[i])
 	}
-	var out bytes.Buffer
-	root := newRoot()
-	root.SetArgs(words)
-	root.SetOut(&out)
-	root.SetErr(io.Discard)
-	err := root.Execute()
-	return out.Bytes(), err
+	out, err := printed(words...)
+	return []byte(out), err
 }
 
 func resultWithPlan[T any](t *testing.T, args string) (result T) {
