@@ -41,8 +41,8 @@ else()
     "To add it later, build again with --cmake-force-configure.")
 endif()
 
-install(DIRECTORY "${root}/launch" "${root}/params" DESTINATION share/harrier OPTIONAL
-  PATTERN "*.go" EXCLUDE PATTERN "*.toml" EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN ".*_cache" EXCLUDE)
+install(DIRECTORY "${root}/launch" "${root}/params" DESTINATION share/harrier
+  PATTERN __pycache__ EXCLUDE)
 
 if(BUILD_TESTING)
   enable_testing()

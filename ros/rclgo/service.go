@@ -42,7 +42,7 @@ func (t *transport) Serve(service ros.Service, handle func([]byte) []byte) error
 		s, err := t.node.NewService(service.Name, support, &rcl.ServiceOptions{Qos: serviceQoS},
 			func(_ *rcl.ServiceInfo, request types.Message, reply rcl.ServiceResponseSender) {
 				if err := answer(request.(*payload), reply); err != nil {
-					t.log.Warn("cannot answer a request to "+service.Name, "cause", err)
+					t.log.Warn("cannot answer a request to "+service.Name, "cause", brief(err))
 				}
 			})
 		if err == nil {
@@ -126,6 +126,6 @@ func (c *caller) call(sequence int64, request *payload) {
 	if err == nil {
 		c.deliver(sequence, response.(*payload).cdr)
 	} else if ctx.Err() == nil {
-		c.t.log.Warn("a call to "+c.name+" failed", "cause", err)
+		c.t.log.Warn("a call to "+c.name+" failed", "cause", brief(err))
 	}
 }

@@ -31,7 +31,7 @@ func spin(c *rcl.Context, log *slog.Logger) (*spinner, error) {
 		defer close(s.done)
 		for turn := s.nextTurn(); turn != nil; turn = s.nextTurn() {
 			if err := set.Run(turn); err != nil && !errors.Is(err, context.Canceled) {
-				log.Error("ROS 2 has stopped delivering messages", "cause", err)
+				log.Error("ROS 2 has stopped delivering messages", "cause", brief(err))
 				return
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
@@ -51,18 +52,18 @@ func Open(id ros.Identity) (ros.Transport, error) {
 	}
 	args, _, err := rcl.ParseArgs(line)
 	if err != nil {
-		return nil, err
+		return nil, brief(err)
 	}
 	rclContext, err := rcl.NewContextWithOpts(args, nil)
 	if err != nil {
-		return nil, fmt.Errorf("starting ROS 2: %w", err)
+		return nil, fmt.Errorf("starting ROS 2: %w", brief(err))
 	}
 	t := &transport{log: id.Log}
 	if t.node, err = rclContext.NewNode(id.Name, id.Namespace); err == nil {
 		t.spinner, err = spin(rclContext, id.Log)
 	}
 	if err != nil {
-		return nil, errors.Join(err, rclContext.Close())
+		return nil, brief(errors.Join(err, rclContext.Close()))
 	}
 	t.open, t.hangUp = context.WithCancel(context.Background())
 	return t, nil
@@ -80,7 +81,16 @@ func (t *transport) holding(lock sync.Locker, f func() error) error {
 	if t.closed {
 		return errClosed
 	}
-	return f()
+	return brief(f())
+}
+
+// brief drops the stack trace that rclgo puts under each error's first line.
+func brief(err error) error {
+	if err == nil {
+		return nil
+	}
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return errors.New(line)
 }
 
 func (t *transport) Close() error {
@@ -97,5 +107,5 @@ func (t *transport) Close() error {
 	for _, b := range t.inboxes {
 		b.free()
 	}
-	return errors.Join(err, t.node.Context().Close())
+	return brief(errors.Join(err, t.node.Context().Close()))
 }

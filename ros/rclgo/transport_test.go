@@ -85,3 +85,14 @@ func TestPublishingAllocatesNothingAndFailsOnceClosed(t *testing.T) {
 		t.Error("a closed transport published")
 	}
 }
+
+func TestANodeWithoutItsKeysDoesNotStartAndSaysWhyInALine(t *testing.T) {
+	isolate(t)
+	t.Setenv("ROS_SECURITY_ENABLE", "true")
+	t.Setenv("ROS_SECURITY_STRATEGY", "Enforce")
+	t.Setenv("ROS_SECURITY_KEYSTORE", t.TempDir())
+	_, err := Open(ros.Identity{Name: "trial", Namespace: "/", Enclave: "/heli1"})
+	if err == nil || !strings.Contains(err.Error(), "enclaves") || strings.Contains(err.Error(), "\n") {
+		t.Errorf("got %v", err)
+	}
+}
