@@ -28,10 +28,7 @@ func newBenchAnytime() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return errors.Join(printJSON(cmd, result), result.Plot(*out))
-		}
-		return errors.Join(result.Print(cmd.OutOrStdout()), result.Plot(*out))
+		return errors.Join(printResult(cmd, result, *asJSON), result.Plot(*out))
 	}
 	return cmd
 }

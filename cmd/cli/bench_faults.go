@@ -29,10 +29,7 @@ func newBenchFaults() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return errors.Join(printJSON(cmd, table), table.Err())
-		}
-		return errors.Join(table.Print(cmd.OutOrStdout()), table.Err())
+		return errors.Join(printResult(cmd, table, *asJSON), table.Err())
 	}
 	return cmd
 }
@@ -55,10 +52,7 @@ func newBenchEndurance() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return errors.Join(printJSON(cmd, result), result.Err())
-		}
-		return errors.Join(result.Print(cmd.OutOrStdout()), result.Err())
+		return errors.Join(printResult(cmd, result, *asJSON), result.Err())
 	}
 	return cmd
 }

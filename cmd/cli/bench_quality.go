@@ -34,10 +34,7 @@ func newBenchQuality() *cobra.Command {
 		if result.Accuracy, err = quality.Rank(cmd.Context(), *ground, *repeats, *seed); err != nil {
 			return err
 		}
-		if *asJSON {
-			return printJSON(cmd, result)
-		}
-		return result.Print(cmd.OutOrStdout())
+		return printResult(cmd, result, *asJSON)
 	}
 	return cmd
 }

@@ -32,12 +32,7 @@ func newBenchThesis() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			err = printJSON(cmd, result)
-		} else {
-			err = result.Print(cmd.OutOrStdout())
-		}
-		if err != nil {
+		if err := printResult(cmd, result, *asJSON); err != nil {
 			return err
 		}
 		fmt.Fprintln(cmd.ErrOrStderr(), "drawing the graphs in", *dir)

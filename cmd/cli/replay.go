@@ -54,12 +54,7 @@ func (f *replayFlags) run(cmd *cobra.Command, path string) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.json {
-		err = printJSON(cmd, result)
-	} else {
-		err = result.Print(cmd.OutOrStdout())
-	}
-	if err != nil || result.Flight == nil {
+	if err := printResult(cmd, result, f.json); err != nil || result.Flight == nil {
 		return err
 	}
 	if err := os.MkdirAll(f.out, 0o755); err != nil {

@@ -51,6 +51,14 @@ func newRoot() *cobra.Command {
 	return root
 }
 
+// printResult prints a result in its own words, or as JSON.
+func printResult(cmd *cobra.Command, result interface{ Print(io.Writer) error }, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, result)
+	}
+	return result.Print(cmd.OutOrStdout())
+}
+
 func printJSON(cmd *cobra.Command, result any) error { return writeJSON(cmd.OutOrStdout(), result) }
 
 func writeJSON(w io.Writer, result any) error {
