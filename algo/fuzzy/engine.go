@@ -3,6 +3,8 @@ package fuzzy
 import (
 	"fmt"
 	"strings"
+
+	"harrier/algo/number"
 )
 
 // Engine evaluates one rule base. It keeps the last evaluation's strengths, so
@@ -146,14 +148,14 @@ func (e *Engine) Eval(in, out []float64) {
 		} else if o.normalised {
 			y /= o.mass
 		}
-		out[o.index] = clamp(y, o.min, o.max)
+		out[o.index] = number.Clamp(y, o.min, o.max)
 		o.moment, o.mass = 0, 0
 	}
 }
 
 func (in *input) grade(x float64, grades []float64) {
 	known := x == x
-	x = clamp(x, in.min, in.max)
+	x = number.Clamp(x, in.min, in.max)
 	for i := range in.terms {
 		t := &in.terms[i]
 		var is, isNot float64
@@ -167,17 +169,6 @@ func (in *input) grade(x float64, grades []float64) {
 		}
 		grades[t.slot], grades[t.slot+1] = is, isNot
 	}
-}
-
-// clamp is several times faster than min and max, which look for NaN and −0.
-func clamp(x, lo, hi float64) float64 {
-	if x < lo {
-		return lo
-	}
-	if x > hi {
-		return hi
-	}
-	return x
 }
 
 // Base is the rule base that e evaluates. The caller must not change it.

@@ -5,6 +5,7 @@ import (
 
 	"harrier/algo/field"
 	"harrier/algo/flight"
+	"harrier/algo/number"
 )
 
 // Params are the guard's own settings. The struct tags declare ROS parameters.
@@ -75,7 +76,7 @@ func (c *Config) Validate() error {
 	l := c.Limits
 	for _, positive := range []float64{l.MinSpeedMps, l.MinAltitudeM, l.ClimbMps, l.DescentMps, l.AccelerationMps2,
 		c.overlapSpeedMps(1), c.Camera.DetailM, c.PixelsPerDetail, c.StepM, c.TrialShare, c.RetryS, c.ResponseS} {
-		if !finite(positive) || positive <= 0 {
+		if !number.Finite(positive) || positive <= 0 {
 			return fmt.Errorf("the limits, camera and guard settings hold %g where a positive number is needed", positive)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"harrier/algo/number"
 )
 
 // hazy is a picture through haze, of ground whose own contrast varies from frame to frame.
@@ -12,7 +14,7 @@ func hazy(heightM, visibilityM float64, random *rand.Rand) Picture {
 	return Picture{
 		Usable:       transmission > 0.45,
 		Quality:      1 / (1 + math.Exp(40*(0.4-transmission))),
-		Transmission: clamp(transmission+0.015*random.NormFloat64(), 0, 1),
+		Transmission: number.Clamp(transmission+0.015*random.NormFloat64(), 0, 1),
 		Contrast:     0.1 * transmission * math.Exp(0.3*random.NormFloat64()),
 	}
 }

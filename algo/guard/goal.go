@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"harrier/algo/flight"
+	"harrier/algo/number"
 )
 
 // Goal returns the safe setting nearest to want, and why it differs. stale is
@@ -14,7 +15,7 @@ import (
 // The result is inside the envelope whatever the arguments. Until an altitude
 // is known, its altitude is the highest allowed.
 func (g *Guard) Goal(now time.Time, want flight.Setting, s flight.State, stale Reason) (flight.Setting, Reason) {
-	if !finite(want.SpeedMps, want.AltitudeM) {
+	if !number.Finite(want.SpeedMps, want.AltitudeM) {
 		want = flight.Setting{SpeedMps: math.Inf(1)}
 		if stale == None {
 			stale = NotANumber
@@ -33,7 +34,7 @@ func (g *Guard) altitudeGoal(wantM float64, b bounds) (float64, Reason) {
 	case math.IsNaN(g.heldM):
 		return high, b.hold
 	case b.hold != None:
-		return clamp(g.heldM, low, high), b.hold
+		return number.Clamp(g.heldM, low, high), b.hold
 	case wantM < low:
 		return low, b.low.why
 	case wantM > high:
@@ -64,7 +65,7 @@ func (g *Guard) speedGoal(now time.Time, wantMps, altitudeM float64, s flight.St
 		riseMps = 0
 	}
 
-	speedMps := clamp(wantMps, l.MinSpeedMps, capMps)
+	speedMps := number.Clamp(wantMps, l.MinSpeedMps, capMps)
 	switch rise := speedMps - lastMps; {
 	case rise > 0 && rise < g.config.SpeedDeadBandMps && speedMps < capMps && lastMps >= l.MinSpeedMps:
 		return lastMps, DeadBand

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"harrier/algo/flight"
+	"harrier/algo/number"
 )
 
 const (
@@ -81,7 +82,7 @@ func (g *Guard) LowestM() float64 {
 // Observe takes the verdict on a picture that has just arrived. One that is
 // not a number counts as missed.
 func (g *Guard) Observe(now time.Time, p Picture) {
-	if !finite(p.Quality, p.Transmission, p.Contrast, p.VisibilityM) {
+	if !number.Finite(p.Quality, p.Transmission, p.Contrast, p.VisibilityM) {
 		return
 	}
 	g.pictures.add(now, p)
@@ -122,7 +123,7 @@ func (g *Guard) advance(now time.Time, s flight.State, stale Reason) bounds {
 	case math.IsNaN(g.heldM), b.hold == None && barred == None:
 		g.heldM = s.HeightM
 	default:
-		g.heldM = clamp(g.heldM, s.HeightM-holdSlackM, s.HeightM+holdSlackM)
+		g.heldM = number.Clamp(g.heldM, s.HeightM-holdSlackM, s.HeightM+holdSlackM)
 	}
 
 	b.low, b.high = c.band()
@@ -141,7 +142,7 @@ func (g *Guard) advance(now time.Time, s flight.State, stale Reason) bounds {
 }
 
 func usable(s flight.State, stale Reason) bool {
-	return stale != StaleOdometry && finite(s.HeightM, s.Position.X, s.Position.Y, s.SpeedMps())
+	return stale != StaleOdometry && number.Finite(s.HeightM, s.Position.X, s.Position.Y, s.SpeedMps())
 }
 
 func (g *Guard) descentBarred(s flight.State) Reason {
@@ -170,16 +171,5 @@ func (g *Guard) speedCap(heightM float64, hold Reason) (float64, Reason) {
 // elapsedS is the time since an earlier request, held between 0 and limitS so
 // that a clock that jumps grants no large change.
 func elapsedS(now, then time.Time, limitS float64) float64 {
-	return clamp(now.Sub(then).Seconds(), 0, limitS)
-}
-
-func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
-
-func finite(values ...float64) bool {
-	for _, x := range values {
-		if math.IsNaN(x) || math.IsInf(x, 0) {
-			return false
-		}
-	}
-	return true
+	return number.Clamp(now.Sub(then).Seconds(), 0, limitS)
 }

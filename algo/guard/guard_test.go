@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"harrier/algo/flight"
+	"harrier/algo/number"
 )
 
 func testConfig() Config {
@@ -40,7 +41,7 @@ func newRig(t *testing.T, config Config, heightM float64) *rig {
 
 func (r *rig) blindStep(want flight.Setting, stale Reason) {
 	r.goal, r.why = r.Goal(r.state.Time, want, r.state, stale)
-	r.state.HeightM += clamp(r.goal.AltitudeM-r.state.HeightM, -2, 3)
+	r.state.HeightM += number.Clamp(r.goal.AltitudeM-r.state.HeightM, -2, 3)
 	r.state.Time = r.state.Time.Add(time.Second)
 }
 

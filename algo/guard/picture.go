@@ -1,8 +1,9 @@
 package guard
 
 import (
-	"slices"
 	"time"
+
+	"harrier/algo/number"
 )
 
 // Picture is the verdict on one picture. Where only a detector's quality is
@@ -56,10 +57,5 @@ func (w *window) add(now time.Time, p Picture) {
 			blank++
 		}
 	}
-	w.typical = Picture{2*usable > n, median(quality[:n]), median(transmission[:n]), median(contrast[:n]), median(visibility[:n]), 2*blank > n}
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
+	w.typical = Picture{2*usable > n, number.Median(quality[:n]), number.Median(transmission[:n]), number.Median(contrast[:n]), number.Median(visibility[:n]), 2*blank > n}
 }

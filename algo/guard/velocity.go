@@ -7,6 +7,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"harrier/algo/flight"
+	"harrier/algo/number"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 // frame, and why it differs. stale is as for Goal. With no position or no
 // setpoint to trust, the result is to hover.
 func (g *Guard) Velocity(now time.Time, want flight.Vec, s flight.State, stale Reason) (flight.Vec, Reason) {
-	if !finite(math.Hypot(want.X, want.Y), want.Z) {
+	if !number.Finite(math.Hypot(want.X, want.Y), want.Z) {
 		want = flight.Vec{}
 		if stale == None {
 			stale = NotANumber
@@ -108,7 +109,7 @@ func (g *Guard) vertical(wantMps float64, s flight.State, b bounds) (float64, Re
 	v, why := wantMps, None
 	if b.hold != None {
 		// Outside the band, holding means going no farther out.
-		v = toward(clamp(g.heldM, min(b.low.heightM, s.HeightM), max(b.high.heightM, s.HeightM)))
+		v = toward(number.Clamp(g.heldM, min(b.low.heightM, s.HeightM), max(b.high.heightM, s.HeightM)))
 	} else {
 		if limit := toward(b.high.heightM); v > limit {
 			v, why = limit, b.high.why
@@ -124,7 +125,7 @@ func (g *Guard) vertical(wantMps float64, s flight.State, b bounds) (float64, Re
 	if barred := g.descentBarred(s); barred != None && v < 0 {
 		return 0, barred
 	}
-	if limited := clamp(v, -c.Limits.DescentMps, c.Limits.ClimbMps); limited != v {
+	if limited := number.Clamp(v, -c.Limits.DescentMps, c.Limits.ClimbMps); limited != v {
 		return limited, max(why, Rate)
 	}
 	return v, why

@@ -10,6 +10,7 @@ import (
 
 	"harrier/algo/field"
 	"harrier/algo/flight"
+	"harrier/algo/number"
 )
 
 // squareFence is 400 m across, about the origin.
@@ -25,7 +26,7 @@ func (r *rig) steer(want flight.Vec, stale Reason) flight.Vec {
 	push, _ := shorten(flight.Vec{X: (v.X - s.Velocity.X) / lagS, Y: (v.Y - s.Velocity.Y) / lagS}, 2)
 	s.Velocity.X += push.X * stepS
 	s.Velocity.Y += push.Y * stepS
-	s.Velocity.Z += clamp((v.Z-s.Velocity.Z)/lagS, -2, 2) * stepS
+	s.Velocity.Z += number.Clamp((v.Z-s.Velocity.Z)/lagS, -2, 2) * stepS
 	s.Position.X += s.Velocity.X * stepS
 	s.Position.Y += s.Velocity.Y * stepS
 	s.HeightM += s.Velocity.Z * stepS

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"harrier/algo/number"
 	"harrier/algo/plugin"
 )
 
@@ -151,13 +152,13 @@ const levelSpan = 5
 func (c *column) leftAnchor() bool {
 	n := len(c.values)
 	if n == levelSpan {
-		c.anchor = median(slices.Clone(c.values))
+		c.anchor = number.Median(slices.Clone(c.values))
 	}
 	if n < 2*levelSpan {
 		return false
 	}
 	latest := [levelSpan]float64(c.values[n-levelSpan:])
-	moved := math.Abs(median(latest[:]) - c.anchor)
+	moved := math.Abs(number.Median(latest[:]) - c.anchor)
 	if moved < c.smallest {
 		return false
 	}
@@ -167,11 +168,5 @@ func (c *column) leftAnchor() bool {
 	for i := range steps {
 		steps[i] = math.Abs(c.values[n-1-i] - c.values[n-2-i])
 	}
-	return moved > 16*median(steps)
-}
-
-// median sorts its argument.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
+	return moved > 16*number.Median(steps)
 }

@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"harrier/algo/number"
 )
 
 // reference is what a steady column looks like: an autoregressive predictor,
@@ -28,7 +30,7 @@ const maxOrder = 8
 
 func (r *reference) fit(values, dither []float64) {
 	sorted := slices.Clone(values)
-	*r = reference{centre: median(sorted), firstGain: 1, laterGain: 1}
+	*r = reference{centre: number.Median(sorted), firstGain: 1, laterGain: 1}
 	for i := 1; i < len(sorted); i++ {
 		if gap := sorted[i] - sorted[i-1]; gap > 0 && (r.quantum == 0 || gap < r.quantum) {
 			r.quantum = gap

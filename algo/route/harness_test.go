@@ -11,6 +11,7 @@ import (
 	"harrier/algo/coverage"
 	"harrier/algo/field"
 	"harrier/algo/flight"
+	"harrier/algo/number"
 )
 
 var config = Config{
@@ -32,7 +33,7 @@ func steady(altitudeM float64) sky {
 // hazy is the setting when visibility is a share of the way, geometrically,
 // from clear to poor.
 func hazy(clearM, poorM, share float64) flight.Setting {
-	visibility := clearM * math.Pow(poorM/clearM, clamp(share, 0, 1))
+	visibility := clearM * math.Pow(poorM/clearM, number.Clamp(share, 0, 1))
 	return flight.Setting{SpeedMps: 15, AltitudeM: min(120, visibility/3)}
 }
 
@@ -54,7 +55,7 @@ func fogBank(x, y, radiusM float64) sky {
 func morningFog(t float64, _ orb.Point) flight.Setting { return hazy(10000, 80, 1-(t-720)/240) }
 
 func dusk(t float64, _ orb.Point) flight.Setting {
-	share := clamp((t-700)/320, 0, 1)
+	share := number.Clamp((t-700)/320, 0, 1)
 	return flight.Setting{SpeedMps: 15 - 8*share, AltitudeM: 120 - 45*share}
 }
 

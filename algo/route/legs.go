@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"harrier/algo/number"
 )
 
 // This file gives the velocity wanted in each phase.
@@ -97,7 +99,7 @@ func (s *Survey) follow() r2.Vec {
 	// The line ends at the speed of a half circle onto the next.
 	speed := min(m.speedMps, m.brakingMps(leftM, math.Sqrt(m.accelerationMps2*w.acrossM/2)))
 	lean := maxSlope / math.Hypot(1, maxSlope) * speed
-	sideways = clamp(sideways, -1.3*lean, lean)
+	sideways = number.Clamp(sideways, -1.3*lean, lean)
 	wanted := r2.Vec{X: ahead * math.Sqrt(speed*speed-sideways*sideways), Y: sideways * l.side}
 	s.yaw = heading(r2.Vec{X: ahead * alongMps, Y: m.velocity.Y})
 	return wanted

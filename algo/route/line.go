@@ -8,6 +8,7 @@ import (
 
 	"harrier/algo/coverage"
 	"harrier/algo/field"
+	"harrier/algo/number"
 )
 
 // The shape of lines. These were tuned on the helicopter under its guard, over
@@ -98,7 +99,7 @@ func (l *line) extent(m *coverage.Map, w swath) (from, to float64) {
 	ahead := float64(l.forward)
 	from, to = m.X(l.first)+ahead*reach(l.openStart), m.X(l.last())-ahead*reach(l.openEnd)
 	if (to-from)*ahead < 0 {
-		middle := clamp((from+to)/2, m.X(min(l.first, l.last())), m.X(max(l.first, l.last())))
+		middle := number.Clamp((from+to)/2, m.X(min(l.first, l.last())), m.X(max(l.first, l.last())))
 		return middle, middle
 	}
 	return from, to

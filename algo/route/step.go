@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"harrier/algo/flight"
+	"harrier/algo/number"
 )
 
 // takeOffShare is the share of the lowest altitude below which the aircraft
@@ -62,8 +63,8 @@ func (s *Survey) observe(state flight.State, goal flight.Setting) {
 	}
 	s.state = state
 	s.goal = flight.Setting{
-		SpeedMps:  clamp(min(goal.SpeedMps, s.config.Camera.OverlapSpeedMps(state.HeightM, limits.ForwardOverlap)), limits.MinSpeedMps, limits.MaxSpeedMps),
-		AltitudeM: clamp(goal.AltitudeM, limits.MinAltitudeM, limits.MaxAltitudeM),
+		SpeedMps:  number.Clamp(min(goal.SpeedMps, s.config.Camera.OverlapSpeedMps(state.HeightM, limits.ForwardOverlap)), limits.MinSpeedMps, limits.MaxSpeedMps),
+		AltitudeM: number.Clamp(goal.AltitudeM, limits.MinAltitudeM, limits.MaxAltitudeM),
 	}
 	// Behind a first-order lag, this point moves at exactly the commanded
 	// velocity, so it is the one to steer.
@@ -76,7 +77,7 @@ func (s *Survey) observe(state flight.State, goal flight.Setting) {
 
 // heightAfterM is the height to expect after a time.
 func (s *Survey) heightAfterM(timeS float64) float64 {
-	change := clamp(s.goal.AltitudeM-s.state.HeightM, -s.config.Limits.DescentMps*timeS, s.config.Limits.ClimbMps*timeS)
+	change := number.Clamp(s.goal.AltitudeM-s.state.HeightM, -s.config.Limits.DescentMps*timeS, s.config.Limits.ClimbMps*timeS)
 	return max(s.state.HeightM+change, s.config.Limits.MinAltitudeM/2)
 }
 
@@ -105,13 +106,13 @@ func (s *Survey) command(wanted r2.Vec, periodS float64) Command {
 	velocity = atMost(velocity, limits.MaxSpeedMps)
 	s.motion.velocity = velocity
 
-	climb := clamp(heightGain*(s.goal.AltitudeM-s.state.HeightM), -limits.DescentMps, limits.ClimbMps)
+	climb := number.Clamp(heightGain*(s.goal.AltitudeM-s.state.HeightM), -limits.DescentMps, limits.ClimbMps)
 	if !s.state.HeightValid || s.phase == Done {
 		climb = 0
 	}
 	local, yawRate := s.Map().ToLocal(point(velocity)), s.config.Tuning.YawRateDegps*math.Pi/180
 	return Command{
 		Velocity:     flight.Vec{X: local[0], Y: local[1], Z: climb},
-		YawRateRadps: clamp(yawGain*math.Remainder(s.yaw+s.Map().Angle-s.state.Yaw, 2*math.Pi), -yawRate, yawRate),
+		YawRateRadps: number.Clamp(yawGain*math.Remainder(s.yaw+s.Map().Angle-s.state.Yaw, 2*math.Pi), -yawRate, yawRate),
 	}
 }

@@ -21,5 +21,3 @@ func atMost(v r2.Vec, limit float64) r2.Vec {
 	}
 	return v
 }
-
-func clamp(x, low, high float64) float64 { return min(high, max(low, x)) }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"harrier/algo/flight"
+	"harrier/algo/number"
 	"harrier/algo/td"
 	"harrier/formats/modelfile"
 	"harrier/msgs"
@@ -86,7 +87,7 @@ func (t *trial) see(m *lockstep.Message) {
 	case commands.topic:
 		t.seeCommand(&read[msgs.TwistStamped](m.Data).Twist, m.Time)
 	case values.topic:
-		if v := read[msgs.Value](m.Data); !finite(float64(v.Reward + v.Value)) {
+		if v := read[msgs.Value](m.Data); !number.Finite(float64(v.Reward + v.Value)) {
 			t.breaks("a value is not a number")
 		}
 	case "/photo":
@@ -114,13 +115,11 @@ func (t *trial) see(m *lockstep.Message) {
 	}
 }
 
-func finite(x float64) bool { return x-x == 0 }
-
 func (t *trial) seeCommand(c *msgs.Twist, at time.Time) {
 	const rounding = 1e-6
 	v := c.Linear
 	t.command, t.commandAt = v, at
-	if within := math.Hypot(v.X, v.Y) <= limits.MaxSpeedMps+rounding && v.Z <= limits.ClimbMps && -v.Z <= limits.DescentMps; !within || !finite(c.Angular.Z) {
+	if within := math.Hypot(v.X, v.Y) <= limits.MaxSpeedMps+rounding && v.Z <= limits.ClimbMps && -v.Z <= limits.DescentMps; !within || !number.Finite(c.Angular.Z) {
 		t.breaks("a command is outside the envelope")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"harrier/algo/number"
 	"harrier/survey/logbook"
 )
 
@@ -124,7 +125,7 @@ func (t timeline) extremes(s series) (found []extreme) {
 		column, shown := t.column(sample.TimeS)
 		v := s.read(sample)
 		switch end := len(found) - 1; {
-		case !shown || !finite(v):
+		case !shown || !number.Finite(v):
 		case end < 0 || column > found[end].column:
 			found, low, high = append(found, extreme{column, v, v}), v, v
 		case v < low:
@@ -200,7 +201,7 @@ func (t timeline) contexts(f *logbook.Flight) panel {
 			for _, sum := range sums[column][:k+1] {
 				stacked += sum / count
 			}
-			if !finite(stacked) {
+			if !number.Finite(stacked) {
 				continue
 			}
 			if path.Len() == 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"harrier/algo/coverage"
+	"harrier/algo/number"
 	"harrier/survey/logbook"
 )
 
@@ -70,7 +71,7 @@ type visit struct {
 func visits(f *logbook.Flight) []visit {
 	found := make([]visit, 0, len(f.Samples))
 	for i := range f.Samples {
-		if s := &f.Samples[i].State; finite(s.Position.X, s.Position.Y, s.Yaw, s.HeightM) {
+		if s := &f.Samples[i].State; number.Finite(s.Position.X, s.Position.Y, s.Yaw, s.HeightM) {
 			acrossM, alongM := f.Camera.FootprintM(max(0, s.HeightM))
 			found = append(found, visit{&f.Samples[i], coverage.Footprint{Centre: orb.Point{s.Position.X, s.Position.Y}, Yaw: s.Yaw, AcrossM: acrossM, AlongM: alongM}})
 		}

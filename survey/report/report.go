@@ -8,7 +8,6 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"math"
 	"os"
 	"sync"
 
@@ -65,15 +64,6 @@ func Save(path string, flight, fixed *logbook.Flight) error {
 }
 
 func last[T any](items []T, count int) []T { return items[max(0, len(items)-count):] }
-
-func finite(values ...float64) bool {
-	for _, v := range values {
-		if math.IsNaN(v) || math.IsInf(v, 0) {
-			return false
-		}
-	}
-	return true
-}
 
 // counts says whether a picture counts as covering its ground. In a recording nobody kept or discarded any.
 func counts(f *logbook.Flight, s *logbook.Sample) bool { return s.Kept || f.Result == nil && s.Usable }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"harrier/algo/number"
 	"harrier/survey/logbook"
 	"harrier/worlds/judge"
 )
@@ -157,7 +158,7 @@ func known(value float64) float64 {
 func sorted(f *logbook.Flight, read reading) []float64 {
 	values := make([]float64, 0, len(f.Samples))
 	for i := range f.Samples {
-		if v := read(&f.Samples[i]); finite(v) {
+		if v := read(&f.Samples[i]); number.Finite(v) {
 			values = append(values, v)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"harrier/algo/number"
 )
 
 // The MIT X-Cell 60 SE of V. Gavrilets, "Dynamic Model for a Miniature
@@ -73,10 +75,10 @@ func Loads(s *State, c Controls, wind r3.Vec) (forceN, torqueNm r3.Vec) {
 
 // bodyLoads is Loads in the body frame, given the velocity through the air.
 func bodyLoads(air r3.Vec, c Controls) (force, torque r3.Vec) {
-	thrust := clamp(c.ThrustN, 0, maxThrustN)
-	forward := clamp(c.FlapForwardRad, -maxFlapRad, maxFlapRad)
-	left := clamp(c.FlapLeftRad, -maxFlapRad, maxFlapRad)
-	tail := clamp(c.TailThrustN, -maxTailThrustN, maxTailThrustN)
+	thrust := number.Clamp(c.ThrustN, 0, maxThrustN)
+	forward := number.Clamp(c.FlapForwardRad, -maxFlapRad, maxFlapRad)
+	left := number.Clamp(c.FlapLeftRad, -maxFlapRad, maxFlapRad)
+	tail := number.Clamp(c.TailThrustN, -maxTailThrustN, maxTailThrustN)
 
 	force = r3.Add(fuselageDrag(air), r3.Vec{X: thrust * forward, Y: thrust*left - tail, Z: thrust})
 	stiffness := hubStiffnessNm + thrust*RotorHeightM
@@ -104,14 +106,4 @@ func rotorTorque(thrustN float64, air r3.Vec) float64 {
 	advance2 := edgewise2 / (tipSpeedMps * tipSpeedMps)
 	const profileW = solidity * bladeDrag / 8 * airDensityKgM3 * discAreaM2 * tipSpeedMps * tipSpeedMps * tipSpeedMps
 	return (thrustN*(induced+air.Z) + profileW*(1+7.0/3*advance2)) / RotorSpeedRadps
-}
-
-func clamp(x, low, high float64) float64 {
-	switch {
-	case x < low:
-		return low
-	case x > high:
-		return high
-	}
-	return x
 }

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"harrier/algo/number"
 )
 
 const (
@@ -70,7 +72,7 @@ func (a *Autopilot) Control(dt time.Duration, s *State, wind r3.Vec) Controls {
 	acceleration.Z = GravityMps2 + a.vertical(dt.Seconds(), s, target.Z)
 
 	rotor := r3.Sub(body.fromWorld(r3.Scale(MassKg, acceleration)), fuselageDrag(air))
-	thrust := clamp(rotor.Z, 1, maxThrustN)
+	thrust := number.Clamp(rotor.Z, 1, maxThrustN)
 	tail := (YawInertiaKgM2*a.yaw(s, body) - rotorTorque(thrust, air)) / TailArmM
 	return Controls{ThrustN: thrust, FlapForwardRad: rotor.X / thrust, FlapLeftRad: (rotor.Y + tail) / thrust, TailThrustN: tail}
 }
@@ -81,9 +83,9 @@ func (a *Autopilot) vertical(dtS float64, s *State, climbMps float64) float64 {
 	if !a.engaged {
 		a.engaged, a.altitudeM, a.climbMps = true, s.Position.Z, s.Velocity.Z
 	}
-	a.altitudeM = clamp(a.altitudeM, s.Position.Z-altitudeSlackM, s.Position.Z+altitudeSlackM)
+	a.altitudeM = number.Clamp(a.altitudeM, s.Position.Z-altitudeSlackM, s.Position.Z+altitudeSlackM)
 	correction := climbGain*(a.climbMps-s.Velocity.Z) + altitudeGain*(a.altitudeM-s.Position.Z)
-	path := clamp(climbGain*(climbMps-a.climbMps), -climbAccelerationMps2, climbAccelerationMps2)
+	path := number.Clamp(climbGain*(climbMps-a.climbMps), -climbAccelerationMps2, climbAccelerationMps2)
 	a.climbMps += path * dtS
 	a.altitudeM += a.climbMps * dtS
 	return path + correction
@@ -93,8 +95,8 @@ func (a *Autopilot) vertical(dtS float64, s *State, climbMps float64) float64 {
 func (a *Autopilot) yaw(s *State, body axes) float64 {
 	// The rate of the Euler angle, which differs from Rates.Z when leaning.
 	rate := (s.Rates.Y*body.left.Z + s.Rates.Z*body.up.Z) / (1 - body.forward.Z*body.forward.Z)
-	wanted := clamp(a.command.YawRateRadps, -maxYawRateRadps, maxYawRateRadps)
-	return clamp(yawGain*(wanted-rate), -yawAccelerationRadps2, yawAccelerationRadps2)
+	wanted := number.Clamp(a.command.YawRateRadps, -maxYawRateRadps, maxYawRateRadps)
+	return number.Clamp(yawGain*(wanted-rate), -yawAccelerationRadps2, yawAccelerationRadps2)
 }
 
 // level returns the horizontal part of an acceleration, within the limit.
