@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"harrier/algo/guard"
 	"harrier/msgs"
 	"harrier/ros/lockstep"
 	"harrier/worlds/helicopter"
@@ -42,6 +41,8 @@ type fault struct {
 
 const usualS, longS = 20, 60
 
+const missedPeriods = 3
+
 var forever = math.Inf(1)
 
 // An input is a topic, with the longest silence before a hold is commanded.
@@ -52,11 +53,11 @@ type input struct {
 
 // The inputs, at the default periods. Nothing watches the vehicle node but the aircraft.
 var (
-	odometry  = input{"/odom", guard.MissedPeriods * 0.2}
-	pictures  = input{"/camera/image_raw", guard.MissedPeriods}
-	verdicts  = input{"/camera_quality", guard.MissedPeriods}
-	values    = input{"/value", guard.MissedPeriods}
-	goals     = input{"/goal", guard.MissedPeriods}
+	odometry  = input{"/odom", missedPeriods * 0.2}
+	pictures  = input{"/camera/image_raw", missedPeriods}
+	verdicts  = input{"/camera_quality", missedPeriods}
+	values    = input{"/value", missedPeriods}
+	goals     = input{"/goal", missedPeriods}
 	setpoints = input{"/setpoint", odometry.patienceS}
 	commands  = input{"/cmd_vel", helicopter.CommandTimeout.Seconds()}
 )

@@ -60,12 +60,16 @@ func TestEachCheckCanFail(t *testing.T) {
 }
 
 func TestTenTimesTheRateKeepsMemoryFlat(t *testing.T) {
-	e, err := Endure(t.Context(), 80*time.Second, true, 1)
+	length := 80 * time.Second
+	if testing.Short() {
+		length /= 5
+	}
+	e, err := Endure(t.Context(), length, true, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	first, last := e.Stretches[stretches/2], e.Stretches[stretches-1]
-	if last.HeapMB > first.HeapMB+1 || last.Goals < 99 || e.LimitViolations > 0 {
+	if last.HeapMB > first.HeapMB+1 || last.Goals < int(length.Seconds()) || e.LimitViolations > 0 {
 		t.Errorf("%+v", e)
 	}
 }

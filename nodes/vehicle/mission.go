@@ -62,9 +62,13 @@ func (a *missionSpeed) Pace(speedMps float64, s *flight.State) {
 	now := a.node.Now()
 	a.releasing = false
 	a.verify(now, s)
-	suits := a.acceptedMps > 0 && float32(a.acceptedMps) <= float32(speedMps) && speedMps < a.acceptedMps+2*speedStepMps
-	if !a.pending && !suits && now.Sub(a.sentAt).Abs().Seconds() >= commandGapS {
-		a.send(max(math.Floor(speedMps/speedStepMps)*speedStepMps, a.params.Limits.MinSpeedMps))
+	speedMps = max(math.Floor(speedMps/speedStepMps)*speedStepMps, a.params.Limits.MinSpeedMps)
+	gapS := commandGapS
+	if riseMps := speedMps - a.acceptedMps; a.acceptedMps > 0 && riseMps > 0 && riseMps <= speedStepMps {
+		gapS = lagS // so that a goal on the edge of a step does not chatter
+	}
+	if !a.pending && float32(speedMps) != float32(a.acceptedMps) && now.Sub(a.sentAt).Abs().Seconds() >= gapS {
+		a.send(speedMps)
 	}
 }
 

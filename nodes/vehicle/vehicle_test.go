@@ -153,3 +153,14 @@ func TestBadParametersAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAWaveringGoalCostsFewCommandsAndASmallRiseIsStillSent(t *testing.T) {
+	r, fcu := flyMAVROS(t, newSimulated(), "px4", "AUTO.MISSION", params{"adapter": "mavros_mission"})
+	for i := range 100 {
+		r.goalMps = 5.9 + 0.25*float32(i%2)
+		r.graph.wait(200 * time.Millisecond)
+	}
+	if r.graph.wait(5 * time.Second); len(fcu.Speeds) > 12 || fcu.Speeds[len(fcu.Speeds)-1] != 6 {
+		t.Errorf("speeds %v", fcu.Speeds)
+	}
+}
