@@ -24,7 +24,7 @@ func (g *Guard) Goal(now time.Time, want flight.Setting, s flight.State, stale R
 	b := g.advance(now, s, stale)
 	altitudeM, altitudeWhy := g.altitudeGoal(want.AltitudeM, b)
 	speedMps, speedWhy := g.speedGoal(now, want.SpeedMps, altitudeM, s, b.hold)
-	g.goal, g.goalAt = flight.Setting{SpeedMps: speedMps, AltitudeM: altitudeM}, now
+	g.goal, g.goalAt, g.rising = flight.Setting{SpeedMps: speedMps, AltitudeM: altitudeM}, now, speedWhy == Rate
 	return g.goal, max(b.hold, altitudeWhy, speedWhy)
 }
 
@@ -67,7 +67,7 @@ func (g *Guard) speedGoal(now time.Time, wantMps, altitudeM float64, s flight.St
 
 	speedMps := number.Clamp(wantMps, l.MinSpeedMps, capMps)
 	switch rise := speedMps - lastMps; {
-	case rise > 0 && rise < g.config.SpeedDeadBandMps && speedMps < capMps && lastMps >= l.MinSpeedMps:
+	case rise > 0 && rise < g.config.SpeedDeadBandMps && speedMps < capMps && lastMps >= l.MinSpeedMps && !g.rising:
 		return lastMps, DeadBand
 	case rise > riseMps:
 		return max(lastMps+riseMps, l.MinSpeedMps), Rate

@@ -36,6 +36,7 @@ type Guard struct {
 	heldM    float64 // the altitude to hold; NaN until one is known
 	goal     flight.Setting
 	goalAt   time.Time
+	rising   bool // the speed goal is on its way up, and the dead band must not stop it short
 	command  flight.Vec
 	movingAt time.Time
 }

@@ -216,3 +216,10 @@ func TestAStepAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a step", n)
 	}
 }
+
+func TestARiseEndsAtItsGoalAndNotWithinTheDeadBandOfIt(t *testing.T) {
+	r := newRig(t, testConfig(), 60)
+	if r.fly(5, at(12.05, 60), sharp); r.goal.SpeedMps != 12.05 {
+		t.Errorf("got %v", r.goal.SpeedMps)
+	}
+}
