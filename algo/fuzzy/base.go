@@ -86,7 +86,13 @@ type Clause struct {
 
 // Clone returns a copy that shares no memory with b.
 func (b *Base) Clone() *Base {
-	c := &Base{Inputs: cloneVariables(b.Inputs), Outputs: cloneVariables(b.Outputs), Rules: make([]Rule, len(b.Rules))}
+	variables := append(append(make([]Variable, 0, len(b.Inputs)+len(b.Outputs)), b.Inputs...), b.Outputs...)
+	terms := make([]Term, countTerms(variables))
+	for i := range variables {
+		v := &variables[i]
+		v.Terms = append(carve(&terms, len(v.Terms)), v.Terms...)
+	}
+	c := &Base{Inputs: slices.Clip(variables[:len(b.Inputs)]), Outputs: variables[len(b.Inputs):], Rules: make([]Rule, len(b.Rules))}
 	conditions, actions := b.clauses()
 	pool := make([]Clause, conditions+actions)
 	for i, r := range b.Rules {
@@ -117,12 +123,11 @@ func (r Rule) Clone() Rule {
 	return r
 }
 
-func cloneVariables(variables []Variable) []Variable {
-	variables = slices.Clone(variables)
+func countTerms(variables []Variable) (n int) {
 	for i := range variables {
-		variables[i].Terms = slices.Clone(variables[i].Terms)
+		n += len(variables[i].Terms)
 	}
-	return variables
+	return n
 }
 
 // Descends reports whether learning could have made b from root: it has the

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync"
 )
 
 // The spectrum is cut into rings, and each half turn into sectors.
@@ -48,8 +49,14 @@ const independence = 0.5 * 0.7
 // maxCells bounds the number of cells, and in cellOf stands for none.
 const maxCells = math.MaxUint8
 
-// cellOf gives the cell of each bin of a transformed plane.
-var cells, cellOf = func() (cells []cell, cellOf [tilePx][tilePx]uint8) {
+var (
+	cells []cell
+	// cellOf gives the cell of each bin of a transformed plane.
+	cellOf [tilePx][tilePx]uint8
+)
+
+// cutCells fills them for the first spectrum, since most commands take none.
+var cutCells = sync.OnceFunc(func() {
 	const taperSpread2 = 0.3 / (tilePx * tilePx)
 	members := make([][]image.Point, rings*directions)
 	for i := range tilePx {
@@ -85,8 +92,7 @@ var cells, cellOf = func() (cells []cell, cellOf [tilePx][tilePx]uint8) {
 		c.spread2 = taperSpread2 + (radial+tangential)/2
 		cells = append(cells, c)
 	}
-	return cells, cellOf
-}()
+})
 
 // spectrum is a weighted mean of tiles' power spectra, scaled so that white
 // noise has its variance in every cell.
@@ -110,6 +116,7 @@ type tile struct {
 }
 
 func (s *spectrum) take(f *Frame, tiles []tile) {
+	cutCells()
 	clear(s.power[:])
 	// Bold tiles are held back, or one road would stand for the whole ground.
 	typical := float64(tiles[len(tiles)/2].detail) + 1e-12

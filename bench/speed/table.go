@@ -60,6 +60,8 @@ func duration(ms float64) string {
 	switch {
 	case ms == 0:
 		return ""
+	case ms < 0.001:
+		return fmt.Sprintf("%.0f ns", ms*1e6)
 	case ms < 0.1:
 		return fmt.Sprintf("%.3g µs", ms*1000)
 	case ms < 999.5:

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"harrier/algo/flight"
@@ -62,7 +63,7 @@ func (s *settings) options(node string) ros.Options {
 	// A node that did not fly shares the others' camera and limits.
 	for _, other := range advisers {
 		for name, value := range s.recorded[other] {
-			if _, shared := param.Find(sharedParameters, name); shared {
+			if _, shared := param.Find(sharedParameters(), name); shared {
 				values[name] = value
 			}
 		}
@@ -77,7 +78,7 @@ func (s *settings) options(node string) ros.Options {
 	return ros.Options{ParamFiles: s.files, Params: values, Known: nodes.Parameters()}
 }
 
-var sharedParameters = param.Describe(aircraft.SightParams{})
+var sharedParameters = sync.OnceValue(func() []param.Spec { return param.Describe(aircraft.SightParams{}) })
 
 // exact reports whether the recording is of a flight in lockstep.
 func (s *settings) exact() bool {
