@@ -62,6 +62,9 @@ func tapping(see func(*lockstep.Message)) Watch {
 
 func TestHarrierPassesInChangingWeatherAndBeatsTheBestFixedSetting(t *testing.T) {
 	for name, folder := range map[string]string{"procedural ground": "", "photographs": "data/aerial"} {
+		if testing.Short() && folder != "" {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			if folder != "" {
 				folder = shared.Path(t, folder)
