@@ -31,38 +31,11 @@ const clearPerM = 1.0 / 1500
 // thickest is the level of a visibility of about 10 m.
 const thickest = 6
 
-// The weather's moods. A loss of contrast may be due to height or to weather;
-// only that the weather mostly stays, or goes on as it was, tells them apart.
 const (
-	calm = iota
-	ramp
-	turn
-	// astray is calm weather that the filter has had wrong. Without it, one
-	// mistake would make every later change of height look like weather.
-	astray
-	moods
-)
-
-var (
-	moodChange = [moods][moods]float64{
-		calm: {0.996, 0, 0.004, 0.0005}, ramp: {0.03, 0.92, 0.05, 0}, turn: {0.1, 0.6, 0.3, 0}, astray: {0.996, 0, 0.004, 0},
-	}
-	// In each mood the rate of change keeps this share of itself, and is jolted by this much, a second.
-	moodMemory = [moods]float64{calm: 0.98, ramp: 1, turn: 1, astray: 0.98}
-	moodJolt   = [moods]float64{calm: 0.0003, ramp: 0.002, turn: 0.08, astray: 0.0003}
-)
-
-const (
-	// calmestPerS bounds the rate of change that counts as calm.
-	calmestPerS = 0.001
-	// wanderPerS is the change of level that the comparison of pictures misses.
-	wanderPerS  = 0.003
-	astrayLevel = 0.5
-	// bend is the share by which a rate of change itself changes, from picture to picture.
-	bend = 0.08
 	// The ground's mean reflectance over this distance strays this far from the typical.
 	kappaMemoryM, kappaSpread = 2500, 0.25
-	typicalGap, gapSpread     = 0.12, 0.35
+	// The typical gap is that of ground with shadows, which errs towards haze.
+	typicalGap, gapSpread = 0.12, 0.35
 	// The gap of one picture strays by this much until the ground shows otherwise,
 	// but by no less than the least, and alike in this many running.
 	gapScatter, leastGapScatter, gapRun = 0.6, 0.08, 20
@@ -91,57 +64,19 @@ func (t *tracker) start(heightM, darkestShare, kappa float64) {
 	// A picture with less contrast than this is as likely to be of plain ground.
 	const mostFade = 2.5
 	fade := max(0, min(darkness(darkestShare)-typicalGap, mostFade))
-	b := belief{mean: vector{level: Level(math.Log1p(math.Expm1(fade)/kappa) / heightM), logKappa: math.Log(kappa), gap: typicalGap}}
+	b := belief{mean: vector{level: Level(extinctionOf(fade, kappa, heightM)), logKappa: math.Log(kappa), gap: typicalGap}}
 	for i, spread := range (vector{level: 0.8, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
 		b.covariance[i][i] = spread * spread
 	}
-	*t = tracker{beliefs: [moods]belief{b, b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05}, stepS: 1, shade: 1, gapScatter2: gapScatter * gapScatter, started: true}
+	*t = tracker{
+		beliefs: [moods]belief{b, b, b, b}, chance: [moods]float64{calm: 0.9, ramp: 0.05, turn: 0.05},
+		stepS: 1, shade: 1, gapScatter2: gapScatter * gapScatter, started: true,
+	}
 }
 
 // darkness is the most that F can be, given a picture's darkest tone: the veil
 // cannot be brighter than that.
 func darkness(darkestShare float64) float64 { return -math.Log(max(1-darkestShare, 1e-3)) }
-
-// advance moves on by one picture, taken stepS and stepM from the last. Only a
-// change of height can show that the filter has gone astray.
-func (t *tracker) advance(stepS, stepM, kappa float64, heightChanged bool) {
-	var mixed [moods]belief
-	var chance [moods]float64
-	for to := range moods {
-		var from [moods]float64
-		for i := range from {
-			from[i] = t.chance[i] * moodChange[i][to]
-			if i == calm && to == turn {
-				from[i] += t.chance[i] * t.restlessness / 4
-			}
-			chance[to] += from[i]
-		}
-		sources := t.beliefs
-		if to == calm || to == astray {
-			sources[ramp].reset(change, calmestPerS*t.stepS)
-			sources[turn].reset(change, calmestPerS*t.stepS)
-		}
-		b, jolt := mix(&sources, from), moodJolt[to]*stepS
-		if to == turn {
-			jolt = math.Hypot(jolt, 2*t.restlessness)
-		}
-		b.decay(change, 0, moodMemory[to]*stepS/t.stepS, math.Hypot(jolt, bend*b.mean[change]))
-		b.add(level, change)
-		b.decay(level, 0, 1, wanderPerS*math.Sqrt(stepS))
-		if to == astray && heightChanged {
-			b.decay(level, 0, 1, astrayLevel)
-		}
-		b.mean[logKappa] = max(math.Log(kappa)-2*kappaSpread, min(b.mean[logKappa], math.Log(kappa)+2*kappaSpread))
-		b.decay(gap, 0, 1, gapWander)
-		kept := math.Exp(-stepM / kappaMemoryM)
-		b.decay(logKappa, math.Log(kappa), kept, kappaSpread/2*math.Sqrt(1-kept*kept))
-		mixed[to] = b
-	}
-	t.beliefs, t.chance, t.stepS = mixed, chance, stepS
-	changing := mix(&mixed, chance).mean[change]
-	t.restlessness = math.Sqrt(0.995*t.restlessness*t.restlessness + 0.005*changing*changing)
-	t.shade = 1 + (t.shade-1)*math.Exp(-stepM/kappaMemoryM)
-}
 
 // compared takes what pictures from two heights show of the same ground.
 func (t *tracker) compared(o overlap, beforeM, afterM float64) {
@@ -168,17 +103,6 @@ func (t *tracker) compared(o overlap, beforeM, afterM float64) {
 	for mood := range moods {
 		t.chance[mood] = max(t.chance[mood]/total, 1e-9)
 	}
-}
-
-// coast stops a change from being carried on for long where nothing shows it.
-func (t *tracker) coast() {
-	const kept = 0.6
-	// In weather that has been changing, much may go unseen.
-	for mood := range moods {
-		t.beliefs[mood].decay(level, 0, 1, t.restlessness/2)
-	}
-	t.beliefs[ramp].decay(change, 0, kept, 0)
-	t.beliefs[turn].decay(change, 0, kept, 0)
 }
 
 // darkest takes a picture's darkest tone. It is weak evidence of haze, since
@@ -217,6 +141,11 @@ func fade(level, logKappa, heightM float64) (f, byLevel, byKappa float64) {
 	// An iterate may stray to haze thinner than none.
 	washed := max(1+kappa*thick, 0.2)
 	return math.Log(washed), kappa * (thick + 1) * depth / washed, kappa * thick / washed
+}
+
+// extinctionOf is the haze that gives an F.
+func extinctionOf(f, kappa, heightM float64) float64 {
+	return math.Log1p(math.Expm1(f)/kappa) / heightM
 }
 
 // hindsight is a factor on the contrast that the ground would have with no haze.

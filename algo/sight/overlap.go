@@ -18,6 +18,7 @@ type sheet struct {
 	sin, cos     float64 // Of the yaw.
 	binM, rowM   float64
 	darkestShare float64 // The darkest bin over the mean.
+	contrast     float64 // The bins' standard deviation over the mean.
 	// sums is the summed-area table, less the mean, which keeps its precision.
 	sums [(binsAcross + 1) * (binsDown + 1)]float32
 }
@@ -32,14 +33,17 @@ func (s *sheet) lay(p *Preview, state flight.State, camera flight.Camera) {
 		mean, darkest = mean+float64(light)/float64(len(p)), min(darkest, light)
 	}
 	s.darkestShare = float64(darkest) / mean
+	var squares float32
 	for row := range binsDown {
 		var sum float32
 		above, out := s.sums[row*(binsAcross+1)+1:], s.sums[(row+1)*(binsAcross+1)+1:]
 		for i, light := range p[row*binsAcross:][:binsAcross] {
-			sum += float32(float64(light)/mean - 1)
+			excess := float32(float64(light)/mean - 1)
+			sum, squares = sum+excess, squares+excess*excess
 			out[i] = above[i] + sum
 		}
 	}
+	s.contrast = math.Sqrt(float64(squares) / float64(len(p)))
 }
 
 // light is the mean over a square of ground, as a share of the picture's mean.
@@ -129,10 +133,14 @@ func compare(before, after *sheet, noise float64) (overlap, bool) {
 	correlation, samples := ab/math.Sqrt(aa*bb), 0.7*aa*aa/fourth
 	scatter := max(0, 1-correlation*correlation) / samples
 	cleaned := aa * bb / ((aa - noise2) * (bb - noise2))
+	// Where plain ground is shared and bold ground lies just beyond it, as off a
+	// shore, a sliver of that in one picture would pass for a change of haze.
+	const plainer, sliverErr = 4, 0.03
+	sliver := sliverErr * max(0, max(before.contrast/math.Sqrt(aa/n), after.contrast/math.Sqrt(bb/n))-plainer)
 	return overlap{
 		loss: quality.Estimate{
 			Value: math.Log((aa-noise2)/(bb-noise2))/2 + math.Log(meanB/meanA),
-			Err:   math.Sqrt(scatter*cleaned + floor*floor),
+			Err:   math.Sqrt(scatter*cleaned + sliver*sliver + floor*floor),
 		},
 		rough: math.Log(aa/bb) / 2,
 		alike: correlation > significant*math.Sqrt(scatter), before: meanA / squares, after: meanB / squares,

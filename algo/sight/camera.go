@@ -1,0 +1,78 @@
+package sight
+
+import "math"
+
+// mostClutter is as far as the model of legibility holds.
+const mostClutter = 1.2
+
+// An average weighs its samples, and forgets.
+type average struct{ sum, weight float64 }
+
+func (a *average) add(x, weight, kept float64) {
+	a.sum, a.weight = kept*a.sum+weight*x, kept*a.weight+weight
+}
+
+// with is the mean, together with a prior of some weight.
+func (a average) with(prior, weight float64) float64 {
+	return (a.sum + weight*prior) / (a.weight + weight)
+}
+
+// followCamera averages what single pictures measure roughly.
+func (e *Eye) followCamera(p Picture) {
+	const quick, steady, slow, slowest = 0.6, 0.96, 0.995, 0.999
+	r := p.Reading
+	if e.noise.add(r.Noise, 1, quick); r.Blank {
+		return
+	}
+
+	c := e.verdict(p).Conditions
+	washed := (&Model{Scene: e.Scene, Conditions: c}).Washed(p.State.HeightM)
+	e.clutter.add(min(r.Contrast*washed, mostClutter)/e.haze.hindsight(), math.Pow(washed, -4), slowest)
+
+	resolutionM, heightM, speedMps := e.Camera.ResolutionM(p.State.HeightM), p.State.HeightM, p.State.SpeedMps()
+	blur2 := r.BlurPx.Value * r.BlurPx.Value
+	expectedPx, spreadPx := e.expectedSmear(p, c)
+	if p.ExposureS == 0 {
+		// Smear that is hard to measure reads short, and one wild figure must count for little.
+		const readsShort, wildPx = 1.06, 1.5
+		shakeMps := heightM * (c.ShakeRadps + shakePerMps*speedMps)
+		pxPerS := math.Sqrt(speedMps*speedMps+shakeMps*shakeMps) / resolutionM
+		errPx := math.Sqrt(r.BlurPx.Err*r.BlurPx.Err + spreadPx*spreadPx + 0.1)
+		blurPx := min(readsShort*r.BlurPx.Value, expectedPx+max(wildPx, 2*spreadPx))
+		e.exposure.add(blurPx/pxPerS, pxPerS*pxPerS/(errPx*errPx), steady)
+	} else {
+		// Shake scatters the smear about its mean, which shows where the smear is measured finely.
+		const finePx = 0.6
+		pxPerRadps := p.ExposureS * heightM / resolutionM
+		if r.BlurPx.Err < finePx && spreadPx > finePx {
+			meanPx := math.Sqrt(max(0, expectedPx*expectedPx-spreadPx*spreadPx))
+			scatter := min((r.BlurPx.Value-meanPx)*(r.BlurPx.Value-meanPx), 9*spreadPx*spreadPx) - r.BlurPx.Err*r.BlurPx.Err
+			fromSpeed := shakePerMps * speedMps
+			e.shake2.add(scatter/(pxPerRadps*pxPerRadps)-fromSpeed*(fromSpeed+2*c.ShakeRadps), 1, 0.99)
+		}
+	}
+
+	// Softness and a short smear are hard to tell apart, but their sum is not.
+	// The sum reads a little low in a clear picture, and high in a faint one.
+	biasPx := 0.9*min(r.SoftnessPx.Err, 0.3) - 0.095
+	sum := r.SoftnessPx.Value*r.SoftnessPx.Value + (blur2-expectedPx*expectedPx)/24
+	e.softness2.add(sum-2*biasPx*e.Scene.SoftnessPx, 1/(r.SoftnessPx.Err*r.SoftnessPx.Err+0.05*0.05+expectedPx*expectedPx/400), slow)
+}
+
+// expectedSmear is the root mean square of the smear, and its spread.
+func (e *Eye) expectedSmear(p Picture, c Conditions) (px, spreadPx float64) {
+	pxPerMps, speedMps := c.ExposureS/e.Camera.ResolutionM(p.State.HeightM), p.State.SpeedMps()
+	shakeMps := p.State.HeightM * (c.ShakeRadps + shakePerMps*speedMps)
+	return pxPerMps * math.Sqrt(speedMps*speedMps+2*shakeMps*shakeMps), pxPerMps * shakeMps
+}
+
+// softness keeps to the stated lens until the pictures plainly disagree, since
+// the ground's own texture moves the measurement by a few hundredths of a pixel.
+func (e *Eye) softness() float64 {
+	const ignoredPx, believedPx, priorErrPx = 0.07, 0.14, 0.04
+	stated := e.Scene.SoftnessPx
+	measured := math.Sqrt(max(0, e.softness2.with(stated*stated, 1/(priorErrPx*priorErrPx))))
+	// A lens sharper than stated is the less likely, and the more costly to be wrong about.
+	gap := max(measured-stated, (stated-measured)/2)
+	return stated + (measured-stated)*max(0, min(1, (gap-ignoredPx)/(believedPx-ignoredPx)))
+}
