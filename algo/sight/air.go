@@ -32,7 +32,8 @@ func (e *Eye) followHaze(p Picture) bool {
 	}
 	e.last = now
 	// Bold pictures that never match come from a camera that is not mounted as
-	// assumed. Then, as after a wall of fog, only the picture itself can tell.
+	// assumed. Then, as after a wall of fog or a loss that the filter has missed, only
+	// the picture itself can tell.
 	const boldShare, mostUnmatched = 0.5, 3
 	if bold := max(before.darkestShare, now.darkestShare) < boldShare; bold && shared.alike {
 		e.unmatched = max(e.unmatched-1, 0)
@@ -46,7 +47,7 @@ func (e *Eye) followHaze(p Picture) bool {
 			e.walled = 0
 		}
 	}
-	if !blank && (wall || e.unmatched >= mostUnmatched) {
+	if !blank && (wall || e.unmatched >= mostUnmatched || e.haze.unexplained > vanished/2.0) {
 		share := now.darkestShare
 		if wall && shared.loss.Value > 0 {
 			// The haze is at least what was lost.

@@ -46,6 +46,13 @@ func (b *belief) decay(i int, rest, kept, noise float64) {
 // reset forgets one element, for a guess of zero.
 func (b *belief) reset(i int, spread float64) { b.decay(i, 0, 0, spread) }
 
+// bound narrows one element's spread to at most that much.
+func (b *belief) bound(i int, spread float64) {
+	if b.covariance[i][i] > spread*spread {
+		b.decay(i, b.mean[i], spread/math.Sqrt(b.covariance[i][i]), 0)
+	}
+}
+
 // add adds element from to element to.
 func (b *belief) add(to, from int) {
 	b.mean[to] += b.mean[from]

@@ -21,6 +21,8 @@ type Picture struct {
 // Verdict is a picture's quality, and the conditions as of that picture.
 type Verdict struct {
 	Quality float64
+	// Usable says that the quality is good enough, even with the doubt of the haze.
+	Usable bool
 	Conditions
 	Haze Haze
 }
@@ -54,7 +56,9 @@ func (e *Eye) See(p Picture) Verdict {
 	e.followCamera(p)
 	v := e.verdict(p)
 	model := Model{Camera: e.Camera, Scene: e.Scene, Conditions: v.Conditions}
-	v.Quality = model.Quality(flight.Setting{SpeedMps: p.State.SpeedMps(), AltitudeM: p.State.HeightM})
+	flown := flight.Setting{SpeedMps: p.State.SpeedMps(), AltitudeM: p.State.HeightM}
+	foreseen := model.Quality(flown)
+	v.Quality = foreseen
 	// The picture's own smear counts where it is measured better than it can be
 	// foreseen, or is far longer than crop rows could make it look.
 	const surprising, exactPx, rowsPx = 4, 0.2, 0.6
@@ -65,6 +69,10 @@ func (e *Eye) See(p Picture) Verdict {
 	if errPx < spreadPx/2 || surprised {
 		v.Quality = (model.QualityWithSmear(p.State.HeightM, max(0, blur.Value-errPx)) + model.QualityWithSmear(p.State.HeightM, blur.Value+errPx)) / 2
 	}
+	// The haze is this much thicker than thought in about one case of six.
+	const tolerableLoss, farthest = 0.6, 0.3
+	model.ExtinctionPerM = Extinction(Level(v.ExtinctionPerM) + min(v.Haze.Doubt, farthest))
+	v.Usable = v.Quality >= e.Scene.UsableQuality && foreseen-model.Quality(flown) < tolerableLoss
 	return v
 }
 
@@ -79,7 +87,7 @@ func (e *Eye) verdict(p Picture) Verdict {
 		Noise:      e.noise.with(p.Reading.Noise, 1e-9),
 		ExposureS:  p.ExposureS,
 		SoftnessPx: e.softness(),
-		Clutter:    min(e.haze.hindsight()*e.clutter.with(usualClutter/e.haze.hindsight(), 5), mostClutter),
+		Clutter:    e.haze.hindsight() * e.clutter.with(usualClutter/e.haze.hindsight(), 5),
 		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 15), 1e-4)),
 	}}
 	if p.ExposureS == 0 {
@@ -94,5 +102,8 @@ func (e *Eye) verdict(p Picture) Verdict {
 		v.Haze = Haze{ExtinctionPerM: -math.Log(max(p.Reading.Transmission, 1e-3)) / p.State.HeightM, Doubt: 1}
 	}
 	v.ExtinctionPerM = v.Haze.ExtinctionPerM
+	// The more of the ground's contrast is inferred, the more it is likely to be understated.
+	const caution = 0.09
+	v.Clutter = min(v.Clutter*math.Pow((&Model{Scene: e.Scene, Conditions: v.Conditions}).Washed(p.State.HeightM), caution), mostClutter)
 	return v
 }

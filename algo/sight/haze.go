@@ -34,14 +34,6 @@ const thickest = 6
 const (
 	// The ground's mean reflectance over this distance strays this far from the typical.
 	kappaMemoryM, kappaSpread = 2500, 0.25
-	// The typical gap is that of ground with shadows, which errs towards haze.
-	typicalGap, gapSpread = 0.12, 0.35
-	// The gap of one picture strays by this much until the ground shows otherwise,
-	// but by no less than the least, and alike in this many running.
-	gapScatter, leastGapScatter, gapRun = 0.6, 0.08, 20
-	gapWander                           = 0.001
-	// Ground with so great a darkness, or a gap this much more than usual, is plain and says nothing.
-	plainest, plainGap = 4, 1
 )
 
 // A tracker follows the haze from picture to picture, as an interacting
@@ -56,7 +48,10 @@ type tracker struct {
 	// restlessness is the root mean square of the level's change in a step, of late.
 	restlessness float64
 	gapScatter2  float64
-	started      bool
+	gaps         gapTally
+	// unexplained is the recent loss of contrast that the filter has failed to follow.
+	unexplained float64
+	started     bool
 }
 
 // start takes the haze from a first picture's darkest tone, with much doubt.
@@ -65,7 +60,7 @@ func (t *tracker) start(heightM, darkestShare, kappa float64) {
 	const mostFade = 2.5
 	fade := max(0, min(darkness(darkestShare)-typicalGap, mostFade))
 	b := belief{mean: vector{level: Level(extinctionOf(fade, kappa, heightM)), logKappa: math.Log(kappa), gap: typicalGap}}
-	for i, spread := range (vector{level: 0.8, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
+	for i, spread := range (vector{level: mostDoubt, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
 		b.covariance[i][i] = spread * spread
 	}
 	*t = tracker{
@@ -73,10 +68,6 @@ func (t *tracker) start(heightM, darkestShare, kappa float64) {
 		stepS: 1, shade: 1, gapScatter2: gapScatter * gapScatter, started: true,
 	}
 }
-
-// darkness is the most that F can be, given a picture's darkest tone: the veil
-// cannot be brighter than that.
-func darkness(darkestShare float64) float64 { return -math.Log(max(1-darkestShare, 1e-3)) }
 
 // compared takes what pictures from two heights show of the same ground.
 func (t *tracker) compared(o overlap, beforeM, afterM float64) {
@@ -91,46 +82,25 @@ func (t *tracker) compared(o overlap, beforeM, afterM float64) {
 		return
 	}
 	total, darker := 0.0, -math.Log(shared)
+	predict := func(x vector) (float64, vector) {
+		after, byLevel, byKappa := fade(x[level], x[logKappa]+darker, afterM)
+		before, _, _ := fade(x[level]-x[change], x[logKappa]+darker, beforeM)
+		// Only the change of height may speak of the level. Weather does not change
+		// at a rate steady enough for its course to do so.
+		_, byLevelThere, byKappaThere := fade(x[level], x[logKappa]+darker, beforeM)
+		return after - before, vector{level: byLevel - byLevelThere, change: byLevelThere, logKappa: byKappa - byKappaThere}
+	}
 	for mood := range moods {
-		likelihood := t.beliefs[mood].update(o.loss.Value, o.loss.Err, func(x vector) (float64, vector) {
-			after, byLevel, byKappa := fade(x[level], x[logKappa]+darker, afterM)
-			before, byLevelBefore, byKappaBefore := fade(x[level]-x[change], x[logKappa]+darker, beforeM)
-			return after - before, vector{level: byLevel - byLevelBefore, change: byLevelBefore, logKappa: byKappa - byKappaBefore}
-		})
-		t.chance[mood] *= likelihood
+		t.chance[mood] *= t.beliefs[mood].update(o.loss.Value, o.loss.Err, predict)
 		total += t.chance[mood]
 	}
 	for mood := range moods {
 		t.chance[mood] = max(t.chance[mood]/total, 1e-9)
 	}
-}
-
-// darkest takes a picture's darkest tone. It is weak evidence of haze, since
-// the ground may be plain, but firm evidence against it.
-func (t *tracker) darkest(share, heightM float64) {
-	const firmness = 0.08
-	most, darker := darkness(share), -math.Log(t.shade)
-	all := mix(&t.beliefs, t.chance)
-	f, _, _ := fade(all.mean[level], all.mean[logKappa]+darker, heightM)
-	stray := min(math.Abs(most-f-all.mean[gap]), plainGap)
-	t.gapScatter2 += (stray*stray - t.gapScatter2) / (3 * gapRun)
-	for mood := range moods {
-		b := &t.beliefs[mood]
-		f, byLevel, _ := fade(b.mean[level], b.mean[logKappa]+darker, heightM)
-		// However great the doubt, it takes a run of pictures to move the estimate.
-		gapWeight, scatter := 1.0, math.Sqrt(gapRun)*max(leastGapScatter, math.Sqrt(t.gapScatter2), 2*byLevel*math.Sqrt(b.covariance[level][level]))
-		if f > most+firmness {
-			// The level is at fault, however sure of it the filter was.
-			b.decay(level, 0, 1, min(f-most, 1)/2)
-			gapWeight, scatter = 0, firmness
-		} else if most > plainest || most-f-b.mean[gap] > plainGap {
-			continue
-		}
-		b.update(most, scatter, func(x vector) (float64, vector) {
-			f, byLevel, byKappa := fade(x[level], x[logKappa]+darker, heightM)
-			return f + gapWeight*x[gap], vector{level: byLevel, logKappa: byKappa, gap: gapWeight}
-		})
-		b.mean[level] = max(0, min(b.mean[level], thickest))
+	const kept, preciseErr = 0.85, 0.15
+	if t.unexplained *= kept; o.loss.Err < preciseErr {
+		explained, _ := predict(mix(&t.beliefs, t.chance).mean)
+		t.unexplained += o.loss.Value - explained
 	}
 }
 
@@ -146,16 +116,6 @@ func fade(level, logKappa, heightM float64) (f, byLevel, byKappa float64) {
 // extinctionOf is the haze that gives an F.
 func extinctionOf(f, kappa, heightM float64) float64 {
 	return math.Log1p(math.Expm1(f)/kappa) / heightM
-}
-
-// hindsight is a factor on the contrast that the ground would have with no haze.
-// It grows when the filter finds that it has been taking haze for a gap, and so
-// corrects what was averaged before.
-func (t *tracker) hindsight() float64 {
-	if !t.started {
-		return 1
-	}
-	return math.Exp(-mix(&t.beliefs, t.chance).mean[gap])
 }
 
 func (t *tracker) haze(kappa float64) Haze {

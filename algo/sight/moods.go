@@ -30,8 +30,10 @@ const (
 	wanderPerS = 0.003
 	// astrayLevel is how far wrong the level may have gone.
 	astrayLevel = 0.5
+	// Doubt of the level, and of its change, grows no farther than this.
+	mostDoubt, mostChangeDoubt = 0.8, 0.4
 	// bend is the share by which a rate of change itself changes, from picture to picture.
-	bend = 0.08
+	bend = 0.15
 )
 
 // advance moves on by one picture, taken stepS and stepM from the last. Only a
@@ -58,6 +60,11 @@ func (t *tracker) advance(stepS, stepM, kappa float64, heightChanged bool) {
 			jolt = math.Hypot(jolt, 2*t.restlessness)
 		}
 		b.decay(change, 0, moodMemory[to]*stepS/t.stepS, math.Hypot(jolt, bend*b.mean[change]))
+		// Air cannot get clearer than clear, and the filter is blind beyond its scale.
+		b.mean[level] = max(0, min(b.mean[level], thickest))
+		b.mean[change] = max(-b.mean[level], min(b.mean[change], thickest-b.mean[level]))
+		b.bound(change, mostChangeDoubt)
+		b.bound(level, mostDoubt)
 		b.add(level, change)
 		b.decay(level, 0, 1, wanderPerS*math.Sqrt(stepS))
 		if to == astray && heightChanged {

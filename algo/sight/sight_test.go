@@ -129,15 +129,15 @@ func TestAChangeOfHeightMeasuresTheHaze(t *testing.T) {
 	}
 }
 
-// shore is countryside up to a line, and still water beyond it.
-type shore struct{ lakeFromM float64 }
+// lake is countryside with still water between two lines.
+type lake struct{ fromM, toM float64 }
 
-func (s shore) Fill(dst []float32, v ground.View) {
+func (s lake) Fill(dst []float32, v ground.View) {
 	ground.Countryside().Fill(dst, v)
 	for row := range v.Height {
 		x, _ := v.RowStart(row)
 		for i := range v.Width {
-			if x+float64(i)*v.StepX > s.lakeFromM {
+			if at := x + float64(i)*v.StepX; at > s.fromM && at < s.toM {
 				dst[row*v.Width+i] = 0.05
 			}
 		}
@@ -148,7 +148,7 @@ func TestALakeIsNotTakenForHaze(t *testing.T) {
 	// The world lays the field somewhere on its ground: find out where.
 	var where origin
 	newPass(t, &where, lens).fly(1, 0, lens, air(20000))
-	p := newPass(t, shore{where.xM + 400}, lens)
+	p := newPass(t, lake{where.xM + 400, math.Inf(1)}, lens)
 	best := func(v sight.Verdict) float64 {
 		return (&sight.Model{Camera: geometry, Scene: scene, Conditions: v.Conditions}).Best(0.97, limits).AltitudeM
 	}
@@ -200,5 +200,20 @@ func TestASoftLensAndAnUnreportedExposureAreFound(t *testing.T) {
 	dusk := scenario.Weather{VisibilityM: 20000, LightLux: 250, WindMps: 2}
 	if v := newPass(t, ground.Countryside(), silent).fly(80, 0.2, silent, dusk); math.Abs(v.ExposureS/0.01-1) > 0.2 {
 		t.Errorf("an exposure of 0.01 s was taken for %.4f", v.ExposureS)
+	}
+}
+
+func TestFogIsSeenAgainAfterItHasLiftedQuicklyOverALake(t *testing.T) {
+	var where origin
+	newPass(t, &where, lens).fly(1, 0, lens, air(20000))
+	p := newPass(t, lake{where.xM + 200, where.xM + 700}, lens)
+	p.fly(8, -2, lens, air(90))
+	p.fly(22, 0, lens, air(90))
+	for _, visibilityM := range []float64{150, 300, 700, 1800, 5000, 12000, 12000, 12000, 5000, 1800, 700, 300, 150} {
+		p.fly(1, 0, lens, air(visibilityM))
+	}
+	p.fly(35, 0, lens, air(90))
+	if v := p.fly(15, 3, lens, air(90)); v.Usable {
+		t.Errorf("usable from %.0f m in a visibility of 90 m, taken for %.0f m", p.state.HeightM, 3/v.ExtinctionPerM)
 	}
 }

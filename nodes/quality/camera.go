@@ -186,7 +186,7 @@ func (q *node) judge() {
 	if f.placed {
 		q.eye.Camera, q.eye.Scene = q.params.Camera, q.params.Scene
 		v := q.eye.See(f.picture)
-		q.verdict.Quality, q.verdict.Usable = float32(v.Quality), v.Quality >= q.params.Scene.UsableQuality
+		q.verdict.Quality, q.verdict.Usable = float32(v.Quality), v.Usable
 		if v.Quality > 0 || !r.Blank {
 			aircraft.SetConditions(&q.verdict, v, f.picture.State.HeightM)
 		}
