@@ -86,13 +86,7 @@ type Clause struct {
 
 // Clone returns a copy that shares no memory with b.
 func (b *Base) Clone() *Base {
-	variables := append(append(make([]Variable, 0, len(b.Inputs)+len(b.Outputs)), b.Inputs...), b.Outputs...)
-	terms := make([]Term, countTerms(variables))
-	for i := range variables {
-		v := &variables[i]
-		v.Terms = append(carve(&terms, len(v.Terms)), v.Terms...)
-	}
-	c := &Base{Inputs: slices.Clip(variables[:len(b.Inputs)]), Outputs: variables[len(b.Inputs):], Rules: make([]Rule, len(b.Rules))}
+	c := &Base{Inputs: cloneVariables(b.Inputs), Outputs: cloneVariables(b.Outputs), Rules: make([]Rule, len(b.Rules))}
 	conditions, actions := b.clauses()
 	pool := make([]Clause, conditions+actions)
 	for i, r := range b.Rules {
@@ -123,11 +117,12 @@ func (r Rule) Clone() Rule {
 	return r
 }
 
-func countTerms(variables []Variable) (n int) {
+func cloneVariables(variables []Variable) []Variable {
+	variables = slices.Clone(variables)
 	for i := range variables {
-		n += len(variables[i].Terms)
+		variables[i].Terms = slices.Clone(variables[i].Terms)
 	}
-	return n
+	return variables
 }
 
 // Descends reports whether learning could have made b from root: it has the

@@ -56,21 +56,20 @@ func (b *Base) Bind(inputs, outputs []string) (*Engine, error) {
 	if err := b.Check(); err != nil {
 		return nil, err
 	}
-	tallies, terms := make([]float64, 2*len(b.Rules)), make([]inputTerm, countTerms(b.Inputs))
 	e := &Engine{
 		base:      b,
 		inputs:    make([]input, len(b.Inputs)),
 		outputs:   make([]output, len(b.Outputs)),
 		rules:     make([]rule, len(b.Rules)),
-		strengths: tallies[:len(b.Rules):len(b.Rules)],
-		activity:  tallies[len(b.Rules):],
+		strengths: make([]float64, len(b.Rules)),
+		activity:  make([]float64, len(b.Rules)),
 	}
 	for i, v := range b.Inputs {
 		index, err := choose("input", v.Name, inputs)
 		if err != nil {
 			return nil, atLine(v.Line, err)
 		}
-		e.inputs[i] = input{index: index, min: v.Min, max: v.Max, terms: carve(&terms, len(v.Terms))}
+		e.inputs[i] = input{index: index, min: v.Min, max: v.Max, terms: make([]inputTerm, 0, len(v.Terms))}
 	}
 	for i, v := range b.Outputs {
 		index, err := choose("output", v.Name, outputs)
