@@ -21,8 +21,10 @@ func (e *Eye) followHaze(p Picture) bool {
 	now.lay(p.Preview, p.State, e.Camera)
 	if before == nil || !p.State.Time.After(before.state.Time) || p.State.Time.Sub(before.state.Time).Seconds() > forgetS*max(1, e.Camera.PeriodS) {
 		if !blank {
+			// A first picture with less contrast than this is as likely to be of plain ground.
+			const mostFade = 2.5
 			e.last = now
-			e.haze.start(heightM, now.darkestShare, kappa)
+			e.haze.start(heightM, min(now.darkestShare, -math.Expm1(-mostFade-typicalGap)), kappa)
 		}
 		return !blank
 	}

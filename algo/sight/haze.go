@@ -56,9 +56,7 @@ type tracker struct {
 
 // start takes the haze from a first picture's darkest tone, with much doubt.
 func (t *tracker) start(heightM, darkestShare, kappa float64) {
-	// A picture with less contrast than this is as likely to be of plain ground.
-	const mostFade = 2.5
-	fade := max(0, min(darkness(darkestShare)-typicalGap, mostFade))
+	fade := max(0, darkness(darkestShare)-typicalGap)
 	b := belief{mean: vector{level: Level(extinctionOf(fade, kappa, heightM)), logKappa: math.Log(kappa), gap: typicalGap}}
 	for i, spread := range (vector{level: mostDoubt, change: calmestPerS, logKappa: kappaSpread, gap: gapSpread}) {
 		b.covariance[i][i] = spread * spread

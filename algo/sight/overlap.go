@@ -86,6 +86,8 @@ func compare(before, after *sheet, noise float64) (overlap, bool) {
 		leastDifferences = 40
 		// significant is how many standard errors of correlation show that it is the same ground.
 		significant = 4
+		// leastCorrelation is what it must come to without the noise.
+		leastCorrelation = 0.7
 		// leastPixels is the fewest that a bin is the mean of.
 		leastPixels = 400
 		// floor is the error that resampling leaves, however well the two agree.
@@ -142,7 +144,8 @@ func compare(before, after *sheet, noise float64) (overlap, bool) {
 			Value: math.Log((aa-noise2)/(bb-noise2))/2 + math.Log(meanB/meanA),
 			Err:   math.Sqrt(scatter*cleaned + sliver*sliver + floor*floor),
 		},
-		rough: math.Log(aa/bb) / 2,
-		alike: correlation > significant*math.Sqrt(scatter), before: meanA / squares, after: meanB / squares,
+		rough:  math.Log(aa/bb) / 2,
+		alike:  correlation > significant*math.Sqrt(scatter) && correlation*math.Sqrt(cleaned) > leastCorrelation,
+		before: meanA / squares, after: meanB / squares,
 	}, true
 }
