@@ -54,7 +54,7 @@
     # Standard deviation of the lens's blur. Takes a number from 0.3 to 10 px.
     scene.softness_px: 0.7
     # Quality that the planner aims for. Takes a number from 0.05 to 0.999.
-    scene.target_quality: 0.975
+    scene.target_quality: 0.972
     # Quality from which a picture is kept. Takes a number from 0.01 to 0.999.
     scene.usable_quality: 0.88
     # Height that clears every obstacle. 0 means not set, and then the vehicle node never descends. Takes a number from 0 to 500 m.
@@ -94,6 +94,8 @@
     source: "auto"
     # Quality measure plugin. Takes text.
     measure: "spectral"
+    # Noise to assume at least, as a share of the brightness. Use 0.035, as is done for JPEG, for raw pictures that have been compressed on their way. Takes a number from 0 to 1.
+    least_noise: 0.0
     # If not 0, each picture is a mosaic of full-resolution windows of this side, and camera/preview has the whole view. Takes a whole number from 0 to 1024 px.
     window_px: 0
 
@@ -131,9 +133,9 @@
     # Longest smear that the reactive method allows, in smallest details. Takes a number from 0.01 to 10.
     reactive.smear: 0.95
     # Quality that the reactive method steers for. Takes a number from 0.05 to 0.999.
-    reactive.target_quality: 0.975
+    reactive.target_quality: 0.972
     # Share by which it changes altitude for each unit of error in the quality's log odds. Takes a number from 0 to 1.
-    reactive.gain: 0.04
+    reactive.gain: 0.06
     # The operator's rule file; with none, the built-in rules. Setting it reads the file again. Takes text.
     rules_file: ""
     # Rules learned from the operator's, which run in their place. The anytime node sets it. Takes text.
@@ -145,11 +147,11 @@
     learning.optimiser: "samuel"
     # Rule bases in a generation. Takes a whole number from 8 to 256.
     learning.population: 16
-    # Share of the payoff by which a change, or a surprise, must move it to matter. Takes a number from 0 to 1.
+    # Share of the payoff by which a change, or a surprise, must move it to matter. Takes a number from 0.001 to 1.
     learning.tolerance: 0.05
     # Share of the payoff that learned rules give up for each unit of distance from the operator's. It keeps them from drifting where the model cannot tell. Takes a number from 0 to 10.
     learning.caution: 0.03
-    # Episodes played in the model each second. With 0 it only monitors. Takes a whole number from 0 to 10000 1/s.
+    # Episodes played in the model each second. With 0 it only monitors. Takes a whole number from 0 to 100000 1/s.
     learning.effort: 20
     # Watch for changes of context. Without it, learning stays in the first context. Takes true or false.
     learning.monitor: true

@@ -33,5 +33,10 @@ func (f *feel) reference(c *Config, o *Observation) reference {
 	}
 	f.pace = max(0, min(f.pace+gainPerS*c.Camera.PeriodS*excess, flown+lead, 1))
 	between := func(low, high float64) float64 { return low * math.Pow(high/low, f.pace) }
-	return reference{Setting: flight.Setting{SpeedMps: between(l.MinSpeedMps, l.MaxSpeedMps), AltitudeM: between(l.MinAltitudeM, l.MaxAltitudeM)}}
+	r := reference{Setting: flight.Setting{SpeedMps: between(l.MinSpeedMps, l.MaxSpeedMps), AltitudeM: between(l.MinAltitudeM, l.MaxAltitudeM)}}
+	if o.Blank {
+		// Smear does not make a picture blank, and crawling would only prolong a lake or a fog bank.
+		r.SpeedMps = l.NominalSpeedMps
+	}
+	return r
 }

@@ -27,6 +27,8 @@ type Observation struct {
 	// the user's own detector.
 	sight.Verdict
 	Sighted, Usable bool
+	// Blank says that the picture shows nothing at all.
+	Blank bool
 	Value
 }
 

@@ -35,7 +35,7 @@ func SetConditions(m *msgs.CameraQuality, v sight.Verdict, heightM float64) {
 // Observation joins the verdict on a picture to the state at which it was
 // taken. It reports false for numbers that no picture could have.
 func Observation(s flight.State, m *msgs.CameraQuality) (pilot.Observation, bool) {
-	o := pilot.Observation{State: s, Usable: m.Usable, Sighted: m.VisibilityM > 0 && m.SoftnessPx > 0}
+	o := pilot.Observation{State: s, Usable: m.Usable, Blank: m.Blank, Sighted: m.VisibilityM > 0 && m.SoftnessPx > 0}
 	o.Quality = float64(m.Quality)
 	if !o.Sighted {
 		return o, within(m.Quality, 0, 1)
