@@ -15,6 +15,9 @@ const (
 	// terrainMarginM is how far the aircraft falls behind a slope of 9% at 15 m/s,
 	// through that smoothing and its own response.
 	terrainMarginM = 3
+	// stuckM is a climb or descent over which a working range sensor's reading
+	// changes. It is less than that margin, since the error grows until then.
+	stuckM = 2
 	// unseenMps is how fast the height may have changed while odometry was not trusted.
 	unseenMps = 3
 	// leastUpright is the cosine of the greatest tilt at which a range still measures the ground below.
@@ -28,13 +31,21 @@ type ground struct {
 	ranged     bool // a range sensor has been heard
 	measuredAt time.Time
 	vouchedAt  time.Time // when a range last agreed with levelM or set it
+
+	reading  float32 // the latest range
+	readingZ float64 // the height in the odometry's frame when it was first given
 }
 
 // measure takes a range from an aircraft at heightZ in the odometry's frame.
 func (g *ground) measure(now time.Time, m *msgs.Range, heightZ, upright float64) {
-	switch {
+	if m.Range != g.reading {
+		g.reading, g.readingZ = m.Range, heightZ
+	}
+	switch echo := m.Range > 0 && m.Range >= m.MinRange && m.Range < m.MaxRange; {
 	case upright < leastUpright:
-	case m.Range > 0 && m.Range >= m.MinRange && m.Range < m.MaxRange:
+	case echo && math.Abs(heightZ-g.readingZ) > stuckM:
+		// Believed, a stuck sensor would let the aircraft descend for ever.
+	case echo:
 		share := 1.0
 		if !g.measuredAt.IsZero() {
 			share = 1 - math.Exp(-now.Sub(g.measuredAt).Abs().Seconds()/groundSmoothingS)

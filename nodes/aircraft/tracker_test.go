@@ -237,3 +237,25 @@ func TestTrackingAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a message", n)
 	}
 }
+
+func TestAStuckRangeSensorDoesNotHideADescent(t *testing.T) {
+	r := newRig()
+	reading := msgs.Range{Range: 60, MaxRange: 100}
+	sinking := func(m *msgs.Odometry) bool {
+		m.Pose.Pose.Position.Z -= 2 * r.now.Sub(r.start).Seconds()
+		m.Twist.Twist.Linear.Z = -2
+		r.Range(r.now, &reading)
+		return true
+	}
+	r.fly(10*time.Second, sinking)
+	if s, _ := r.State(r.now); s.HeightValid || s.HeightM > 40+s.HeightMarginM || r.Problem(r.now) == "" {
+		t.Errorf("40 m up, with the sensor stuck at 60: %+v", s)
+	}
+	r.fly(5*time.Second, func(m *msgs.Odometry) bool {
+		reading.Range = float32(60 - 2*r.now.Sub(r.start).Seconds())
+		return sinking(m)
+	})
+	if s, _ := r.State(r.now); !s.HeightValid || math.Abs(s.HeightM-30) > 0.1 {
+		t.Errorf("30 m up, with the sensor working again: %+v", s)
+	}
+}
