@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"harrier/algo/flight"
+	"harrier/algo/number"
 	"harrier/algo/quality"
 )
 
@@ -48,7 +49,18 @@ type Eye struct {
 
 // See takes the next picture. One that shows nothing has no quality and teaches
 // nothing, unless the aircraft has been seen to fly onto featureless ground.
+// One that makes no sense gets the zero Verdict, and the eye starts again.
 func (e *Eye) See(p Picture) Verdict {
+	v := e.see(p)
+	// The averages and the filter would keep a NaN for the rest of the flight.
+	if !number.Finite(v.Quality, v.ExtinctionPerM, v.Airlight, v.Noise, v.ExposureS, v.SoftnessPx, v.Clutter, v.ShakeRadps) {
+		*e = Eye{Camera: e.Camera, Scene: e.Scene}
+		return Verdict{}
+	}
+	return v
+}
+
+func (e *Eye) see(p Picture) Verdict {
 	p.State.HeightM = max(p.State.HeightM, 1)
 	if e.seeing = e.followHaze(p); !e.seeing {
 		return e.verdict(p)

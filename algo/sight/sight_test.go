@@ -217,3 +217,24 @@ func TestFogIsSeenAgainAfterItHasLiftedQuicklyOverALake(t *testing.T) {
 		t.Errorf("usable from %.0f m in a visibility of 90 m, taken for %.0f m", p.state.HeightM, 3/v.ExtinctionPerM)
 	}
 }
+
+func TestOneSenselessPictureDoesNotSpoilTheNext(t *testing.T) {
+	sound := quality.Reading{Noise: 0.03, Contrast: 0.3, Transmission: 0.9, Brightness: 0.18}
+	senseless := sound
+	senseless.Noise = math.NaN()
+	for name, odd := range map[string]sight.Picture{
+		"a picture with no green in it": {Reading: sound, Preview: new(sight.Preview)},
+		"a measure that gives NaN":      {Reading: senseless},
+	} {
+		p := newPass(t, ground.Countryside(), lens)
+		p.fly(5, 2, lens, air(20000))
+		p.state.Time = p.state.Time.Add(time.Second)
+		odd.State = p.state
+		if v := p.eye.See(odd); v.Usable || v.Quality != 0 {
+			t.Errorf("%s: %+v", name, v)
+		}
+		if v := p.fly(5, 2, lens, air(20000)); !v.Usable {
+			t.Errorf("after %s: %+v", name, v)
+		}
+	}
+}

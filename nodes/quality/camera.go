@@ -187,7 +187,7 @@ func (q *node) judge() {
 		q.eye.Camera, q.eye.Scene = q.params.Camera, q.params.Scene
 		v := q.eye.See(f.picture)
 		q.verdict.Quality, q.verdict.Usable = float32(v.Quality), v.Usable
-		if v.Quality > 0 || !r.Blank {
+		if v.Quality > 0 || !r.Blank && v != (sight.Verdict{}) {
 			aircraft.SetConditions(&q.verdict, v, f.picture.State.HeightM)
 		}
 	}
