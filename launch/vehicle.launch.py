@@ -13,7 +13,7 @@ ARGUMENTS = (
     ("namespace", "", "Namespace of the nodes and their topics"),
     ("params", "", "ROS parameter file for all the nodes"),
     ("adapter", "advice", "Stack to command, whatever the parameter file says. advice commands none"),
-    ("out", "out", "Folder for the case base and, under the namespace, the lists of pictures and gaps"),
+    ("out", "out", "Folder for the case base and, under the namespace, the value model, pictures and gaps"),
     ("image", "camera/image_raw", "Camera's topic. A compressed stream is taken from /compressed under it"),
     ("camera_info", "camera/camera_info", "Camera's CameraInfo topic"),
     ("odom", "odom", "Odometry topic"),
@@ -36,7 +36,7 @@ def node_names(context: LaunchContext) -> list[str]:
     if given["learner"] == "only":
         return ["anytime"]
     names = ["quality", "value", "planner", "vehicle"]
-    if given["adapter"] not in PACERS:
+    if given["adapter"].lower() not in PACERS:
         names.append("guide")
     if IfCondition(given["learner"]).evaluate(context):
         names.append("anytime")
@@ -46,9 +46,12 @@ def node_names(context: LaunchContext) -> list[str]:
 def parameters(node: str, given: dict[str, str]) -> list[object]:
     """List a node's sources of parameters, the weakest first."""
     out = Path(given["out"]).expanduser().absolute()
+    own = out / given["namespace"].strip("/")
     sources: list[object] = []
     if node == "guide":
-        sources.append({"folder": str(out / given["namespace"].strip("/"))})
+        sources.append({"folder": str(own)})
+    if node == "value":
+        sources.append({"model": str(own / "value.json")})
     if node == "anytime":
         sources.append({"learning.case_file": str(out / "cases.json")})
     if given["params"]:
