@@ -41,7 +41,7 @@ type Value struct {
 	Certainty float64
 }
 
-// The rules' inputs and outputs, which docs/method.md describes.
+// The rules' inputs and outputs, which docs/rules.md describes.
 const (
 	inDoubt = iota
 	inTrend

@@ -14,8 +14,7 @@ import (
 // bestDirection is the direction of lines, anticlockwise from east, that needs
 // the fewest turns. A line ends wherever it meets the outline, so turns are in
 // proportion to the outline's extent across the lines, whatever the swath. That
-// is least along one of the sides (W. H. Huang, "Optimal line-sweep-based
-// decompositions for coverage algorithms", 2001).
+// is least along one of the sides.
 func bestDirection(area orb.MultiPolygon) float64 {
 	var sides []orb.Point
 	for _, ring := range slices.Concat(area...) {

@@ -13,7 +13,7 @@ import (
 	"harrier/worlds/scenario"
 )
 
-// The expected numbers are worked from the camera's definition in docs/benchmarks.md.
+// The expected numbers are worked from the camera's definition in docs/simulator.md.
 var (
 	standard = Model{Geometry: flight.Camera{WidthPx: 4000, HeightPx: 3000, FovDeg: 73}, Camera: scenario.StandardCamera}
 	bright   = scenario.Weather{VisibilityM: 1e7, LightLux: 60000}

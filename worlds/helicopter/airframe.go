@@ -14,8 +14,7 @@ import (
 	"harrier/algo/number"
 )
 
-// The MIT X-Cell 60 SE of V. Gavrilets, "Dynamic Model for a Miniature
-// Aerobatic Helicopter", Handbook of Unmanned Aerial Vehicles (2015).
+// MIT's X-Cell 60 SE. docs/gazebo.md says where the constants come from.
 const (
 	MassKg           = 8.2
 	RollInertiaKgM2  = 0.18
