@@ -2,19 +2,21 @@ package msgs
 
 import (
 	"bytes"
+	"maps"
 	"reflect"
 	"runtime"
+	"slices"
 	"testing"
 )
 
 // FuzzDecode reads any bytes as any type. What decodes must survive a round trip.
 func FuzzDecode(f *testing.F) {
-	names := Names()
+	names := slices.Sorted(maps.Keys(types))
 	for i, name := range names {
-		f.Add(uint8(i), Lookup(name).New().AppendCDR(nil))
+		f.Add(uint8(i), types[name].New().AppendCDR(nil))
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, data []byte) {
-		typ := Lookup(names[int(kind)%len(names)])
+		typ := types[names[int(kind)%len(names)]]
 		first, second := typ.New(), typ.New()
 		if first.DecodeCDR(data) != nil {
 			return

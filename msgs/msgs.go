@@ -8,11 +8,7 @@ package msgs
 
 //go:generate go run ./internal/generate
 
-import (
-	"maps"
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Message is a pointer to any of the generated types.
 type Message interface {
@@ -62,9 +58,3 @@ func register(t *Type) *Type {
 	types[t.Name] = t
 	return t
 }
-
-// Lookup returns the type of that name, or nil.
-func Lookup(name string) *Type { return types[name] }
-
-// Names lists every type in order.
-func Names() []string { return slices.Sorted(maps.Keys(types)) }

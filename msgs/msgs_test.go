@@ -77,7 +77,7 @@ func TestBytesAndHashesMatchJazzy(t *testing.T) {
 	vectors, _ := golden(t)
 	for _, v := range vectors {
 		t.Run(v.Type, func(t *testing.T) {
-			typ := Lookup(v.Type)
+			typ := types[v.Type]
 			if typ.Hash != v.Hash {
 				t.Errorf("hash %s, want %s", typ.Hash, v.Hash)
 			}

@@ -70,12 +70,6 @@ func (t Term) check() error {
 	return nil
 }
 
-// Grade is the degree, from 0 to 1, to which x belongs to the term.
-func (t Term) Grade(x float64) float64 {
-	c := t.curve()
-	return c.grade(x)
-}
-
 // curve is a term made ready to evaluate. Every straight-sided shape is a
 // trapezoid a, b, c, d, whose ends may be infinite.
 type curve struct {

@@ -77,7 +77,7 @@ func TestLowNeverComesToMeanHigh(t *testing.T) {
 	for _, by := range []float64{-0.5, -0.01, -0.01, -0.01, -0.2} {
 		start.turn(base, by)
 	}
-	if low := base.Inputs[0].Terms[0]; low.Grade(-1) != 1 || low.Points[0] == 0.05 {
+	if low := base.Inputs[0].Terms[0]; low.Points[0] <= low.Points[1] || low.Points[0] == 0.05 {
 		t.Errorf("the ramp must narrow and no more: %+v", low)
 	}
 }

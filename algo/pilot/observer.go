@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"harrier/algo/number"
 	"harrier/algo/sight"
 )
 
@@ -82,8 +83,7 @@ func (o *Observer) Model() *Model {
 		for i := range values {
 			values[i] = of(&o.recent[i])
 		}
-		slices.Sort(values)
-		return values[len(values)/2]
+		return number.Median(values)
 	}
 	m.conditions.ExtinctionPerM = median(func(s *Observation) float64 { return s.ExtinctionPerM })
 	m.conditions.ExposureS = median(func(s *Observation) float64 { return s.ExposureS })

@@ -1,6 +1,6 @@
 package route
 
-import "slices"
+import "harrier/algo/number"
 
 // Endurance is how long the aircraft may stay in the air.
 type Endurance struct {
@@ -45,8 +45,7 @@ func (b *Battery) Read(flownS, share float64) {
 		return
 	}
 	sorted := b.recent
-	slices.Sort(sorted[:])
-	b.share = sorted[len(sorted)/2]
+	b.share = number.Median(sorted[:])
 	now := charge{flownS, b.share}
 	switch {
 	case b.count == len(b.recent) || flownS == 0:

@@ -83,7 +83,7 @@ func recordMCAP(t failer, path string, all []Message) string {
 	must(t, err)
 	w.Metadata("notes", map[string]string{"pilot": "none"})
 	for _, m := range all {
-		w.Write(m, Offer{Type: msgs.Lookup("std_msgs/msg/String")})
+		w.Write(m, Offer{Type: new(msgs.String).MessageType()})
 	}
 	must(t, w.Close())
 	return path

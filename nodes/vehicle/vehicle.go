@@ -12,6 +12,7 @@ import (
 	"harrier/algo/field"
 	"harrier/algo/flight"
 	"harrier/algo/guard"
+	"harrier/algo/number"
 	"harrier/msgs"
 	"harrier/nodes/aircraft"
 	"harrier/ros"
@@ -159,7 +160,7 @@ func (v *vehicle) steer(now time.Time, stale guard.Reason) {
 	m := Motion{From: v.state, Frame: v.aircraft.Frame(), Trusted: stale != guard.StaleOdometry}
 	m.Velocity, v.why = v.guard.Velocity(now, flight.Vec(v.setpoint.Linear), v.state, stale)
 	if rate := v.setpoint.Angular.Z; stale < guard.StaleSetpoint && !math.IsNaN(rate) {
-		m.YawRateRadps = min(max(rate, -v.params.YawRateRadps), v.params.YawRateRadps)
+		m.YawRateRadps = number.Clamp(rate, -v.params.YawRateRadps, v.params.YawRateRadps)
 	}
 	v.steerer.Steer(m)
 }

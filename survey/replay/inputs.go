@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"harrier/algo/number"
 	"harrier/algo/quality"
 	"harrier/formats/bag"
 	"harrier/formats/picture"
@@ -274,6 +275,5 @@ func usualGapS(ctx context.Context, b *bag.Bag, topic string) (float64, error) {
 	if len(gaps) == 0 {
 		return 0, err
 	}
-	slices.Sort(gaps)
-	return gaps[len(gaps)/2], err
+	return number.Median(gaps), err
 }

@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 // Need ends a test when Gazebo or the plugin is absent.
 func Need(t *testing.T) {
 	t.Helper()
-	if err := Find(); err != nil {
+	if _, err := locate(); err != nil {
 		shared.Missing(t, "Gazebo ("+err.Error()+")")
 	}
 }
@@ -296,13 +296,13 @@ func TestWhatIsWrongOrMissingIsNamed(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("PATH", dir)
 	t.Setenv(pluginPath, dir)
-	if err := Find(); err == nil || !strings.Contains(err.Error(), "no gz on PATH") {
+	if _, err := locate(); err == nil || !strings.Contains(err.Error(), "no gz on PATH") {
 		t.Errorf("no Gazebo gives %v", err)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "gz"), nil, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if err := Find(); err == nil || !strings.Contains(err.Error(), pluginFile) {
+	if _, err := locate(); err == nil || !strings.Contains(err.Error(), pluginFile) {
 		t.Errorf("no plugin gives %v", err)
 	}
 }

@@ -20,12 +20,6 @@ type installation struct {
 	env []string
 }
 
-// Find says what is missing for a flight in Gazebo, if anything is.
-func Find() error {
-	_, err := locate()
-	return err
-}
-
 // locate finds the gz on PATH or else the one that make installs, and the
 // plugin in a checkout, in an installed prefix or on Gazebo's own path.
 func locate() (installation, error) {
