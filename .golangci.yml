@@ -18,6 +18,13 @@ linters:
             - {pkg: harrier/algo, desc: the ros package knows nothing of surveys}
             - {pkg: harrier/nodes, desc: the ros package knows nothing of the nodes}
             - {pkg: harrier/worlds, desc: the ros package knows nothing of the simulator}
+            - {pkg: harrier/formats, desc: the ros package knows nothing of surveys}
+            - {pkg: harrier/survey, desc: the ros package knows nothing of surveys}
+        formats:
+          files: ["**/formats/**", "**/msgs/**", "!$test"]
+          deny:
+            - {pkg: harrier/ros, desc: a format knows nothing of a running graph}
+            - {pkg: harrier/nodes, desc: a format knows nothing of the nodes}
         flying:
           files: ["**/nodes/**", "**/formats/**", "**/msgs/**", "!$test"]
           deny:
@@ -30,6 +37,11 @@ linters:
           deny:
             - {pkg: harrier/survey, desc: a world does not know who flies in it}
             - {pkg: harrier/bench, desc: a world does not know who flies in it}
+            - {pkg: harrier/cmd, desc: imports point away from the command line}
+        survey:
+          files: ["**/survey/**", "!**/bench/**", "!$test"]
+          deny:
+            - {pkg: harrier/bench, desc: a survey does not know who measures it}
             - {pkg: harrier/cmd, desc: imports point away from the command line}
   exclusions:
     presets: [std-error-handling]
