@@ -35,6 +35,22 @@ func TestMonitorPrintsTheRowsOfAChangeCountedFromZero(t *testing.T) {
 	}
 }
 
+func TestMonitorWatchesATimeOnlyWhenAskedOrAlone(t *testing.T) {
+	series, alone := "Time (s),x\n", "Time (s)\n"
+	for row := range 300 {
+		series += fmt.Sprintf("%d,%d\n", row/100, row/250)
+		alone += fmt.Sprintln(row / 100)
+	}
+	if got, err := monitored(series, "-"); err != nil || got != "alarm_row,change_row,column\n252,250,x\n" {
+		t.Errorf("printed %q, %v", got, err)
+	}
+	for input, args := range map[string][]string{series: {"-", "--columns", "time"}, alone: {"-"}} {
+		if got, err := monitored(input, args...); err != nil || !strings.Contains(got, ",100,Time (s)") {
+			t.Errorf("%v printed %q, %v", args, got, err)
+		}
+	}
+}
+
 func TestMonitorReadsAPublishedSeriesWithAColumnCalledInf(t *testing.T) {
 	if got, err := monitored("", shared.Path(t, "data/regimes/fedfunds.csv")); err != nil || strings.Count(got, "\n") < 2 {
 		t.Errorf("printed %q, %v", got, err)

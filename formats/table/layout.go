@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -20,6 +21,8 @@ type layout struct {
 	width     int
 	columns   []int
 	names     []string
+	// The columns from this one on were empty where the layout was looked for.
+	firstUnseen int
 }
 
 type record struct {
@@ -49,6 +52,10 @@ func findLayout(head string, names []string) (layout, error) {
 	}
 
 	data := rows[header+1:]
+	l.firstUnseen = len(l.columns)
+	if len(names) == 0 && header >= 0 {
+		l.columns = append(l.columns, emptyColumns(rows[header].cells, data)...)
+	}
 	for _, column := range l.columns {
 		name := fmt.Sprint("column ", column+1)
 		if header >= 0 {
@@ -165,9 +172,16 @@ func matches(cells []string, name string) []int {
 // name: speed_goal is not the speed.
 var units = strings.Fields("m km cm mm ft feet metres meters agl magl aglm s ms mps kmh kph mph kt kts kn knots fps fts cms px deg pct percent")
 
-// isUnit is true of "m/s" and of "[lux]".
+// IsClock reports whether a column's name is that of a time or an index.
+func IsClock(name string) bool {
+	return slices.ContainsFunc(clocks, func(clock string) bool { return len(matches([]string{name}, clock)) > 0 })
+}
+
+var clocks = strings.Fields("index idx row seq t time time_us time_ns timestamp stamp date year month day hour minute sec nanosec")
+
+// isUnit is true of "m/s", of "[lux]" and of the dash that stands for none.
 func isUnit(text string) bool {
-	return strings.IndexAny(text, "([") == 0 || slices.Contains(units, strings.Join(words(text), ""))
+	return text == "-" || strings.IndexAny(text, "([") == 0 || slices.Contains(units, strings.Join(words(text), ""))
 }
 
 func words(text string) []string {
@@ -206,6 +220,9 @@ func numericColumns(rows []record) (header int, columns []int, err error) {
 	header = -1
 	for i, row := range rows {
 		hasText := slices.ContainsFunc(columns, func(c int) bool { return isText(cell(row.cells, c)) })
+		if i == 0 && isNumberedHeader(row.cells) {
+			return 0, columns, nil
+		}
 		if !hasText && !isAside(row.cells) && len(row.cells) > columns[0] {
 			break
 		}
@@ -217,6 +234,29 @@ func numericColumns(rows []record) (header int, columns []int, err error) {
 		}
 	}
 	return header, columns, nil
+}
+
+// isNumberedHeader is true of ",0,1,2", which pandas writes above an index and
+// columns without names.
+func isNumberedHeader(cells []string) bool {
+	for i := 1; i < len(cells); i++ {
+		if cells[i] != strconv.Itoa(i-1) {
+			return false
+		}
+	}
+	return cells[0] == ""
+}
+
+// emptyColumns lists the columns that have a name and no value yet, as when a
+// sensor starts late.
+func emptyColumns(header []string, data []record) (columns []int) {
+	for i := range header {
+		filled := func(r record) bool { return !isAside(r.cells) && !isMissing(cell(r.cells, i)) }
+		if cell(header, i) != "" && !slices.ContainsFunc(data, filled) {
+			columns = append(columns, i)
+		}
+	}
+	return columns
 }
 
 // isLabels reports whether the columns hold some text and no number.

@@ -20,6 +20,8 @@ var (
 		'.': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?$`),
 		',': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?$`),
 	}
+	// ledger matches a negative number as accounts write it: (1.5) or 1.5-.
+	ledger  = regexp.MustCompile(`^\(([\d.,' ]+)\)$|^([\d.,' ]+)-$`)
 	missing = []string{"", "na", "n/a", "#n/a", "nan", "-nan", "null", "none"}
 )
 
@@ -38,6 +40,9 @@ func parseNumber(text string, decimal byte) (float64, error) {
 	}
 	// Compatibility forms are full-width digits and no-break spaces.
 	text = strings.ReplaceAll(norm.NFKC.String(text), "−", "-")
+	if strings.HasSuffix(text, ")") || strings.HasSuffix(text, "-") {
+		text = ledger.ReplaceAllString(text, "-$1$2")
+	}
 	other := map[byte]string{'.': ",", ',': "."}[decimal]
 	if grouped[decimal].MatchString(text) {
 		text = strings.NewReplacer(other, "", " ", "", "'", "").Replace(text)

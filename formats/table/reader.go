@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 )
@@ -37,7 +38,7 @@ type Reader struct {
 // NewReader finds the table in the first lines of in. With names, it reads
 // those columns in that order; a name matches in any letter case, and with a
 // unit after it, as in "Speed (m/s)" or "speed_mps". With none, it reads every
-// column of numbers, and the header is optional.
+// column of numbers, then the named ones that begin empty; the header is optional.
 func NewReader(in io.Reader, names ...string) (*Reader, error) {
 	text := bufio.NewReader(newLines(in))
 	head, err := readHead(text)
@@ -67,8 +68,11 @@ func (r *Reader) Next() ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.line, _ = r.records.FieldPos(0)
-		if r.line < r.layout.firstLine || isAside(cells) {
+		var indent int
+		r.line, indent = r.records.FieldPos(0)
+		// In a single column, pandas writes a missing value as "".
+		quotedEmpty := r.layout.width == 1 && len(cells) == 1 && cells[0] == "" && indent == 1
+		if r.line < r.layout.firstLine || isAside(cells) && !quotedEmpty {
 			continue
 		}
 		if err := r.parse(cells); err != nil {
@@ -89,7 +93,9 @@ func (r *Reader) parse(cells []string) error {
 			return fmt.Errorf("column %q: a quotation mark is not closed", l.names[i])
 		}
 		x, err := parseNumber(text, l.decimal)
-		if err != nil {
+		if i >= l.firstUnseen && errors.Is(err, errNotNumber) { // a column of remarks after all
+			x = math.NaN()
+		} else if err != nil {
 			return fmt.Errorf("column %q: %.40q %w", l.names[i], text, err)
 		}
 		r.row[i] = x

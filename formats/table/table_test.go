@@ -28,6 +28,8 @@ func TestFilesAsPeopleSaveThemGiveTheSameNumbers(t *testing.T) {
 		"title and units":  "Flight 7,\n,\n# by hand\nSpeed (m/s),gain\nm/s,-\n1.5,1200\n\n  \n-2,4\n,\n",
 		"details above":    "Exported,2024\nspeed_mps,gain\n1.5,1.2e3\n-2,4\n",
 		"text and a total": "site, speed, gain,\n\"a, b\", \"1.5\", 1200,\nc, -2, 4,\nTotal,-0.5,1204,\n",
+		"ledger":           "speed,gain\n1.5,1200\n(2),4\n",
+		"trailing minus":   "speed,gain\n1.5,1200\n2.0-,4\n",
 		"NumPy's header":   "# speed,gain\n1.5,1200\n-2,4\n",
 	} {
 		for _, names := range [][]string{nil, {"speed", "gain"}} {
@@ -47,9 +49,11 @@ func TestASingleColumnNeedsNoHeaderAndMayHaveDecimalCommas(t *testing.T) {
 }
 
 func TestARowOfUnitsIsNotTheHeader(t *testing.T) {
-	got, err := Read(strings.NewReader("Flight 7\nspeed,light\nm/s,lux\n1,2\n3,4\n"))
-	if err != nil || fmt.Sprint(got) != "{[speed light] [[1 2] [3 4]]}" {
-		t.Errorf("got %v, %v", got, err)
+	for _, units := range []string{"m/s,lux", "-,-"} {
+		got, err := Read(strings.NewReader("Flight 7\nspeed,light\n" + units + "\n1,2\n3,4\n"))
+		if err != nil || fmt.Sprint(got) != "{[speed light] [[1 2] [3 4]]}" {
+			t.Errorf("%s: got %v, %v", units, got, err)
+		}
 	}
 }
 
@@ -64,6 +68,24 @@ func TestASpoiltFirstCellIsNoLabel(t *testing.T) {
 func TestMissingValuesKeepTheirRows(t *testing.T) {
 	got, err := read("a,b\nNA,\n1\n#N/A,2\n", "a", "b")
 	if err != nil || got != "[[NaN NaN] [1 NaN] [NaN 2]]" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestFilesFromPandasKeepTheirRows(t *testing.T) {
+	for text, want := range map[string]string{
+		"x\n1\n\"\"\n\n  \n2\n": "[[1] [NaN] [2]]",
+		",0,1\n0,5,6\n1,7,8\n":  "[[0 5 6] [1 7 8]]",
+	} {
+		if got, err := read(text); err != nil || got != want {
+			t.Errorf("%q: got %s, %v", text, got, err)
+		}
+	}
+}
+
+func TestAColumnThatBeginsEmptyIsRead(t *testing.T) {
+	got, err := read("late,x,remark\n" + strings.Repeat(",1,\n", 2*headLines) + "5,2,landed\n")
+	if err != nil || !strings.HasSuffix(got, "[1 NaN NaN] [2 5 NaN]]") {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
