@@ -74,6 +74,9 @@ func Open(ctx context.Context, path string) (*Bag, error) {
 	for _, file := range files {
 		switch err := b.add(ctx, file); {
 		case isDamage(err):
+			if errors.Is(err, errCut) {
+				err = errCutAtStart
+			}
 			unreadable = append(unreadable, fmt.Errorf("%s: %w", file, err))
 			b.note(filepath.Base(file), err)
 		case err != nil:

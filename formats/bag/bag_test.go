@@ -373,3 +373,10 @@ func FuzzBag(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileCutInItsFirstPackedBlockClaimsNothingRead(t *testing.T) {
+	packed := load(t, shared.Path(t, "data/bags/zstd_file_mcap/part_0.mcap.zstd"))
+	if _, _, err := readAll(saved(t, "cut.mcap.zstd", packed[:len(packed)/2])); !errors.Is(err, errCutAtStart) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -34,6 +34,8 @@ func (d damage) Error() string { return string(d) }
 
 const errCut = damage("the file is cut off or damaged; everything before that point was read")
 
+const errCutAtStart = damage("the file is cut off or damaged before anything that can be read")
+
 func isDamage(err error) bool {
 	var d damage
 	return errors.As(err, &d)
