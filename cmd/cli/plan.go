@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -59,7 +60,7 @@ func (o *planOptions) run(cmd *cobra.Command, file string) error {
 	if err != nil {
 		return err
 	}
-	p, setting, err := o.setUp(m.Settings)
+	p, setting, err := o.setUp(m.Settings, cmd.Flags().Changed)
 	if err != nil {
 		return err
 	}
@@ -74,14 +75,14 @@ func (o *planOptions) run(cmd *cobra.Command, file string) error {
 }
 
 // setUp lays the flags over the file's settings, and those over the defaults.
-func (o *planOptions) setUp(s mission.Settings) (p guide.Params, setting flight.Setting, err error) {
+func (o *planOptions) setUp(s mission.Settings, given func(flag string) bool) (p guide.Params, setting flight.Setting, err error) {
 	if o.camera != "" {
 		if s.Camera, err = mission.Preset(o.camera); err != nil {
 			return p, setting, err
 		}
 	}
 	share := func(overlap float64) float64 {
-		if overlap < 1 { // typed as a share
+		if math.Abs(overlap) < 1 { // typed as a share
 			return overlap
 		}
 		return overlap / 100
@@ -96,6 +97,13 @@ func (o *planOptions) setUp(s mission.Settings) (p guide.Params, setting flight.
 		s.AltitudeM = 0
 	}
 	s.Apply(&p.Camera, &p.Limits)
+	// To Apply, an overlap of 0 is one that was left out.
+	if given("side-overlap") && o.side == 0 {
+		p.Limits.SideOverlap = 0
+	}
+	if given("forward-overlap") && o.forward == 0 {
+		p.Limits.ForwardOverlap = 0
+	}
 	config := p.GuardConfig(ros.Defaults[guard.Params]())
 	if err := config.Validate(); err != nil {
 		return p, setting, err

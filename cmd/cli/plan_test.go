@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"harrier/formats/mission"
+	"harrier/internal/shared"
 	"harrier/survey/logbook"
 )
 
@@ -68,5 +69,15 @@ func TestPlansFlagsOverrideTheFile(t *testing.T) {
 		if _, err := withPlan(t, "plan PLAN "+flag); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: %v", flag, err)
 		}
+	}
+}
+
+func TestPlanTakesAnOverlapOfNothingAndNamesANegativeOneAsTyped(t *testing.T) {
+	file := shared.Path(t, "data/missions/qgc/PolygonGood.kml")
+	if text, err := printed("plan", file, "--side-overlap", "0"); err != nil || !strings.Contains(text, " 0% side") {
+		t.Errorf("printed %q, %v", text, err)
+	}
+	if _, err := printed("plan", file, "--side-overlap", "-5"); err == nil || !strings.Contains(err.Error(), "-5%") {
+		t.Errorf("got %v", err)
 	}
 }
