@@ -34,7 +34,7 @@ func Parse(name string, r io.Reader) (*Scenario, error) {
 	}
 	var doc yaml.Node
 	if err := yaml.Unmarshal(text, &doc); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w (a scenario is YAML, indented with plain spaces and no tabs)", err)
 	}
 	s := &Scenario{Name: name, WindFromDeg: 270, Camera: StandardCamera}
 	if len(doc.Content) > 0 {

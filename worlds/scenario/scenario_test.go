@@ -95,6 +95,7 @@ func TestAMistakeIsNamedWithItsLineAndWhatIsAllowed(t *testing.T) {
 		plot + fine + "  - {wind_mps: '2,5'}":    `"2,5" is not a number from 0 to 18`,
 		plot + fine + "patches: [{x_m: 1}]":      "line 4: a patch needs x_m, y_m and radius_m",
 		plot + "weather: [{light_lux: 100}]":     "line 2: the first weather entry needs visibility_m",
+		"field:\n\twidth_m: 300":                 "no tabs",
 		plot + "weather: foggy":                  "weather: line 2: expected a list",
 		"field: {width_m: 1e9, length_m: 10}":    "from 10 to 20000",
 		plot + fine + "  - at_s: 9\nrepeat_s: 9": "repeat_s must be later than the last at_s",
