@@ -31,6 +31,9 @@ func benchSurveyCommand() *cobra.Command {
 			if o.Seeds < 1 {
 				return errors.New("--seeds must be at least 1")
 			}
+			if err := checkSections(site.ParamFiles); err != nil {
+				return err
+			}
 			if o.Options, err = site.options(); err != nil {
 				return err
 			}

@@ -50,6 +50,9 @@ func (f *replayFlags) run(cmd *cobra.Command, path string) (err error) {
 	if f.Topics, err = assignments(f.topics, strings.TrimSpace); err != nil {
 		return err
 	}
+	if err := checkSections(f.ParamFiles); err != nil {
+		return err
+	}
 	result, err := replay.Run(cmd.Context(), path, f.Options)
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/sync/errgroup"
 
+	"harrier/nodes"
 	"harrier/ros"
 	"harrier/ros/lockstep"
 	"harrier/ros/param"
@@ -60,6 +61,15 @@ func (f *siteFlags) options() (o survey.Options, err error) {
 		o.Scenario, err = scenario.Load(f.scenario)
 	}
 	return o, err
+}
+
+// checkSections refuses parameters that would reach no node of a survey or a replay.
+func checkSections(files []string) error {
+	names := []string{"world"}
+	for _, n := range nodes.All {
+		names = append(names, n.Name)
+	}
+	return param.CheckSections(files, names, nodes.Parameters())
 }
 
 // assignments reads the values of a flag that takes name:=value.
@@ -119,6 +129,9 @@ func (f *surveyFlags) run(cmd *cobra.Command) error {
 		return errors.New("--world and --gui need --sim gazebo")
 	}
 	if err := survey.CheckPolicy(f.policy); err != nil {
+		return err
+	}
+	if err := checkSections(f.ParamFiles); err != nil {
 		return err
 	}
 	level, log := slog.LevelError, cmd.ErrOrStderr()

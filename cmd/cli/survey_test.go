@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"harrier/internal/shared"
 	"harrier/survey"
 	"harrier/worlds"
 )
@@ -142,5 +143,23 @@ func TestWorldParamsPrintsWhatTheNodesNeedToFlyInTheWorld(t *testing.T) {
 		if err != nil || !strings.Contains(text, want) {
 			t.Errorf("%v, or no %s in\n%s", err, want, text)
 		}
+	}
+}
+
+func TestLimitsUnderANameThatNoNodeHasAreRefused(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "mine.yaml")
+	for _, section := range []string{"planer", "harrier", "/heli/planner"} {
+		if err := os.WriteFile(file, []byte(section+":\n  ros__parameters:\n    limits.max_speed_mps: 9\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, command := range [][]string{{"survey", "--scenario", "paddock"}, {"replay", "bag"}} {
+			if _, err := printed(append(command, "--params", file)...); err == nil || !strings.Contains(err.Error(), "mine.yaml:3: limits.max_speed_mps would be ignored") {
+				t.Errorf("%s under %s gave %v", command[0], section, err)
+			}
+		}
+	}
+	others, _ := filepath.Glob(filepath.Join(shared.Path(t, "data/params"), "*", "*.yaml"))
+	if err := checkSections(append(others, defaultsFile)); err != nil {
+		t.Error(err)
 	}
 }

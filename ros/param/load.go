@@ -18,9 +18,9 @@ func load(format *fileFormat, files []string, overrides map[string]any) (*viper.
 	v := viper.NewWithOptions(viper.KeyDelimiter("\x00"), viper.WithDecoderRegistry(format))
 	v.SetConfigType("yaml")
 	for _, name := range files {
-		text, err := readStart(name, MaxFileBytes+1)
+		text, err := readFile(name)
 		if err != nil {
-			return nil, fmt.Errorf("parameter file: %w", err)
+			return nil, err
 		}
 		if format.file = name; v.MergeConfig(bytes.NewReader(text)) != nil {
 			return nil, format.err
@@ -30,13 +30,14 @@ func load(format *fileFormat, files []string, overrides map[string]any) (*viper.
 	return v, nil
 }
 
-func readStart(name string, size int64) ([]byte, error) {
+// readFile reads enough for Parse to tell that a file is too long.
+func readFile(name string) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("parameter file: %w", err)
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, size))
+	return io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
 }
 
 func override(v *viper.Viper, prefix string, values map[string]any) {

@@ -49,6 +49,33 @@ func (s *Set) CheckNames(known []Spec) (warnings []string, err error) {
 
 const maxRefusals = 5
 
+// CheckSections is for a program that runs all the nodes itself, by these names
+// and in no namespace. It refuses a section that reaches none of them, yet sets
+// one of their parameters. Other packages' sections pass.
+func CheckSections(files, nodes []string, known []Spec) error {
+	for _, file := range files {
+		text, err := readFile(file)
+		if err != nil {
+			return err
+		}
+		settings, err := Parse(file, text)
+		if err != nil {
+			return err
+		}
+		for _, s := range settings {
+			if _, ours := Find(known, strings.ToLower(s.Name)); !ours || slices.ContainsFunc(nodes, func(n string) bool { return matches(s.Node, "/"+n) }) {
+				continue
+			}
+			// Another package may have a plain name, such as use_sim_time, too.
+			if strings.Contains(s.Name, ".") || nearest(strings.ToLower(path.Base(s.Node)), nodes) != "" {
+				return s.blame(fmt.Errorf("%s would be ignored, as no node here is named %s: put it under /**, or under /**/ and one of %s",
+					s.Name, s.Node, strings.Join(nodes, ", ")))
+			}
+		}
+	}
+	return nil
+}
+
 // unknown names a mistyped parameter and what is allowed in its place.
 func unknown(name string, allowed []string) error {
 	hint := ""
