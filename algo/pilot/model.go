@@ -97,7 +97,9 @@ func (m *Model) Payoff(rules *fuzzy.Engine, seed uint64) float64 {
 	if kept == 0 {
 		return 0
 	}
-	shortfall := max(0, c.Scene.TargetQuality-keptQuality/kept)
+	// Picking by measured smear keeps pictures about this much worse than it believes.
+	const pickedLoss = 0.01
+	shortfall := max(0, c.Scene.TargetQuality+pickedLoss*min(1, 4*m.choice)-keptQuality/kept)
 	return max(0, earned/possible*(1-100*shortfallCost*shortfall))
 }
 

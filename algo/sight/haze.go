@@ -120,8 +120,8 @@ func (t *tracker) haze(kappa float64) Haze {
 	b := mix(&t.beliefs, t.chance)
 	return Haze{
 		ExtinctionPerM: Extinction(b.mean[level]),
-		// Pictures cannot tell bright haze from dark ground, so each takes half the blame.
-		Glare:     math.Sqrt(math.Exp(b.mean[logKappa]) / kappa),
+		// Pictures cannot tell bright haze from dark ground, and the ground is the likelier to differ.
+		Glare:     math.Pow(math.Exp(b.mean[logKappa])/kappa, 0.3),
 		Doubt:     math.Sqrt(b.covariance[level][level]),
 		TrendPerS: b.mean[change] / t.stepS,
 	}
