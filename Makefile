@@ -14,11 +14,11 @@ linters = golangci-lint=2.12.2 ruff=0.16.9 mypy=2.3.0 python=3.11
 LINTERS ?= .tools/lint/bin
 
 # The packages whose tests run goroutines side by side.
-concurrent = ./ros/... ./algo/genetic ./formats/store ./nodes/anytime ./nodes/value ./nodes/vehicle
+concurrent = ./ros/... ./algo/cases ./algo/genetic ./formats/store ./nodes/anytime ./nodes/guide ./nodes/value ./nodes/vehicle \
+  ./survey ./survey/album ./survey/replay ./worlds/judge
 python = $(shell find * -name '*.py' -not -path 'dist/*')
 
-# Compilers and linters spend a fifth of their time collecting garbage unless told
-# otherwise. They give way to the tests that fly in real time.
+# Compilers and linters trade memory for speed, and give way to the tests that fly in real time.
 batch = GOGC=400 GOMEMLIMIT=3GiB nice
 export RAPID_SEED ?= 1
 
@@ -33,7 +33,7 @@ endef
 
 include $(wildcard */*.mk */*/*.mk)
 
-.PHONY: build bin/harrier test unit race lint lint-go lint-python arm64 compiled build-packages test-packages clean help
+.PHONY: build bin/harrier test unit race lint lint-go lint-python arm64 compiled race-compiled build-packages test-packages clean help
 
 build: bin/harrier plugin ## Write bin/harrier, with DDS and Gazebo's plugin
 
@@ -46,8 +46,7 @@ test: lint arm64 unit race check-dist ## Install what is missing, then run every
 unit: compiled plugin test-packages ## Run the tests
 	go test -tags dds -vet=off -count=1 -v -p 3 ./... | tee .tools/unit.log | awk -f .ci/results.awk
 
-race: build-packages test-packages ## Run the tests of concurrent code under the race detector
-	$(batch) go list -race -tags dds -export -deps -test $(concurrent) >/dev/null
+race: race-compiled test-packages ## Run the tests of concurrent code under the race detector
 	go test -race -tags dds -vet=off -count=1 -v -short $(concurrent) | awk -f .ci/results.awk
 
 lint: lint-go lint-python ## Run gofmt, golangci-lint, ruff and mypy
@@ -68,6 +67,9 @@ arm64: ## Check that the build that needs Go alone cross-compiles
 # Steps that run side by side would each compile what is not yet in Go's cache.
 compiled: build-packages
 	$(batch) go list -tags dds -export -deps $(if $(filter-out build dist,$(MAKECMDGOALS)),-test ./...,./cmd/...) >/dev/null
+
+race-compiled: build-packages
+	$(batch) go list -race -tags dds -export -deps -test $(concurrent) >/dev/null
 
 apt = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 install = @dpkg -s $(1) >/dev/null 2>&1 || { echo 'apt-get install $(1)'; $(apt) update; $(apt) install --no-install-recommends $(1) >/dev/null; }
