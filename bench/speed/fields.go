@@ -44,16 +44,17 @@ func timePlan(ctx context.Context, s timing.Setup) ([]timing.Row, error) {
 }
 
 // showers is a scenario whose field is 600 m wide and has the length given.
+// The weather repeats so often that flights of any length meet the same share of rain.
 const showers = `field: {width_m: 600, length_m: %d}
-repeat_s: 300
+repeat_s: 120
 weather:
-  - {at_s: 0, visibility_m: 15000, light_lux: 40000, wind_mps: 3, ramp_s: 20}
-  - {at_s: 200, visibility_m: 130, light_lux: 6000, wind_mps: 5, ramp_s: 20}
+  - {at_s: 0, visibility_m: 15000, light_lux: 40000, wind_mps: 3, ramp_s: 15}
+  - {at_s: 75, visibility_m: 200, light_lux: 6000, wind_mps: 5, ramp_s: 15}
 `
 
 // timeSurvey flies the embedded simulator with learning, and writes the report.
 func timeSurvey(ctx context.Context, s timing.Setup) ([]timing.Row, error) {
-	lengthM, path := 500*s.Scale, s.Path("showers.yaml")
+	lengthM, path := 400*s.Scale, s.Path("showers.yaml")
 	if err := os.WriteFile(path, fmt.Appendf(nil, showers, lengthM), 0o600); err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ func newBenchSpeed() *cobra.Command {
 	}
 	o, flags := speed.Options{Transport: Transport}, cmd.Flags()
 	flags.StringSliceVar(&o.Parts, "parts", speed.Parts(), "parts to run")
-	flags.IntVar(&o.Repeats, "repeats", 7, "times that each job is done")
+	flags.IntVar(&o.Repeats, "repeats", 5, "times that each job is done")
 	flags.StringVar(&o.Ground, "ground", "../shared/data/aerial", "folder of aerial photographs")
 	flags.DurationVar(&o.Span, "time", 15*time.Second, "how long each of the three loads on the topics is measured")
 	asJSON := flags.Bool("json", false, "print JSON")
