@@ -33,16 +33,19 @@ func (t *tracker) darkest(share, heightM float64) {
 		// However great the doubt, it takes a run of pictures to move the estimate.
 		gapWeight, scatter := 1.0, math.Sqrt(gapRun)*max(leastGapScatter, math.Sqrt(t.gapScatter2), 2*byLevel*math.Sqrt(b.covariance[level][level]))
 		if f > most+firmness {
-			// The level is at fault, however sure of it the filter was.
-			b.decay(level, 0, 1, min(f-most, 1)/2)
+			// Ground brighter than was thought explains so much. Beyond that the
+			// level is at fault, however sure of it the filter was.
+			const brighter = 0.6
+			b.decay(logKappa, 0, 1, min(f-most, brighter))
+			b.decay(level, 0, 1, max(0, min(f-most-brighter, 1))/2)
 			gapWeight, scatter = 0, firmness
 		} else if most > plainest || most-f-b.mean[gap] > plainGap {
 			continue
 		}
 		b.update(most, scatter, func(x vector) (float64, vector) {
-			// Slow haze must not be put down to the ground, so κ takes no part.
-			f, byLevel, _ := fade(x[level], b.mean[logKappa]+darker, heightM)
-			return f + gapWeight*x[gap], vector{level: byLevel, gap: gapWeight}
+			// Slow haze must not be put down to the ground, so κ takes part only in the bound.
+			f, byLevel, byKappa := fade(x[level], x[logKappa]+darker, heightM)
+			return f + gapWeight*x[gap], vector{level: byLevel, logKappa: (1 - gapWeight) * byKappa, gap: gapWeight}
 		})
 	}
 }
