@@ -2,8 +2,9 @@ package sight
 
 import "math"
 
-// mostClutter is as far as the model of legibility holds.
-const mostClutter = 1.2
+// The model of legibility holds between these. Even ground is still lighter or
+// darker than the detail on it, so a lower contrast is no gain.
+const leastClutter, mostClutter = 0.37, 1.2
 
 // An average weighs its samples, and forgets.
 type average struct{ sum, weight float64 }
@@ -42,11 +43,12 @@ func (e *Eye) followCamera(p Picture) {
 		e.exposure.add(blurPx/pxPerS, pxPerS*pxPerS/(errPx*errPx), steady)
 	} else {
 		// Shake scatters the smear about its mean, which shows where the smear is measured finely.
+		// The measurement's own error is left in, since too little shake is the costly mistake.
 		const finePx = 0.6
 		pxPerRadps := p.ExposureS * heightM / resolutionM
 		if r.BlurPx.Err < finePx && spreadPx > finePx {
 			meanPx := math.Sqrt(max(0, expectedPx*expectedPx-spreadPx*spreadPx))
-			scatter := min((r.BlurPx.Value-meanPx)*(r.BlurPx.Value-meanPx), 9*spreadPx*spreadPx) - r.BlurPx.Err*r.BlurPx.Err
+			scatter := min((r.BlurPx.Value-meanPx)*(r.BlurPx.Value-meanPx), 9*spreadPx*spreadPx)
 			fromSpeed := shakePerMps * speedMps
 			e.shake2.add(scatter/(pxPerRadps*pxPerRadps)-fromSpeed*(fromSpeed+2*c.ShakeRadps), 1, 0.99)
 		}

@@ -90,9 +90,9 @@ func (e *Eye) see(p Picture) Verdict {
 
 func (e *Eye) verdict(p Picture) Verdict {
 	const (
-		usualShakeRadps = 0.025
-		usualClutter    = 0.4
-		exposureDoubtS  = 0.01
+		usualShakeRadps, leastShakeRadps = 0.025, 0.015
+		usualClutter                     = 0.4
+		exposureDoubtS                   = 0.01
 	)
 	v := Verdict{Conditions: Conditions{
 		Airlight:   e.Scene.Airlight,
@@ -100,7 +100,7 @@ func (e *Eye) verdict(p Picture) Verdict {
 		ExposureS:  p.ExposureS,
 		SoftnessPx: e.softness(),
 		Clutter:    e.haze.hindsight() * e.clutter.with(usualClutter/e.haze.hindsight(), 5),
-		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 15), 1e-4)),
+		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 15), leastShakeRadps*leastShakeRadps)),
 	}}
 	if p.ExposureS == 0 {
 		v.ExposureS = e.exposure.with(0, 1/(exposureDoubtS*exposureDoubtS))
@@ -116,6 +116,7 @@ func (e *Eye) verdict(p Picture) Verdict {
 	v.ExtinctionPerM = v.Haze.ExtinctionPerM
 	// The more of the ground's contrast is inferred, the more it is likely to be understated.
 	const caution = 0.09
-	v.Clutter = min(v.Clutter*math.Pow((&Model{Scene: e.Scene, Conditions: v.Conditions}).Washed(p.State.HeightM), caution), mostClutter)
+	washed := (&Model{Scene: e.Scene, Conditions: v.Conditions}).Washed(p.State.HeightM)
+	v.Clutter = max(leastClutter, min(v.Clutter*math.Pow(washed, caution), mostClutter))
 	return v
 }
