@@ -40,6 +40,11 @@ func Arms() []string {
 var Cameras = map[string]scenario.Camera{
 	"worse":  {OpticsSigmaPx: 0.9, Airlight: 0.7, FullWellE: 3000, ReadNoiseE: 5, DelayS: 0.5},
 	"better": {OpticsSigmaPx: 0.6, Airlight: 0.5, FullWellE: 8000, ReadNoiseE: 2, DelayS: 0.5},
+	"unsteady": func() scenario.Camera {
+		c := scenario.StandardCamera
+		c.PointingDeg = 1
+		return c
+	}(),
 }
 
 // Options say what to fly.

@@ -64,7 +64,7 @@ func benchSurveyCommand() *cobra.Command {
 	site.add(flags, "")
 	flags.IntVar(&o.Seeds, "seeds", 1, "number of seeds, counted from --seed")
 	flags.StringSliceVar(&o.Arms, "policies", survey.Policies, "any of "+strings.Join(bench.Arms(), ", "))
-	flags.StringVar(&o.Camera, "camera", "", "simulate a camera that is not as the nodes assume: worse or better")
+	flags.StringVar(&o.Camera, "camera", "", "simulate a camera that is not as the nodes assume: worse, better or unsteady")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -121,6 +121,19 @@ func TestALineSpreadsByTheOpticsAndByTheSmearAcrossIt(t *testing.T) {
 	}
 }
 
+func TestAPointingErrorMovesTheViewByItsAngle(t *testing.T) {
+	unsteady, rng := standard, random()
+	unsteady.PointingDeg = 1
+	var eastM, yawRad []float64
+	for range 2000 {
+		s := unsteady.Shoot(flight.State{HeightM: 100}, bright, rng)
+		s.Mispoint(rng)
+		eastM, yawRad = append(eastM, s.State.Position.X), append(yawRad, s.State.Yaw)
+	}
+	near(t, "the scatter on the ground", stat.StdDev(eastM, nil), 1.745, 0.1)
+	near(t, "the scatter of the yaw", stat.StdDev(yawRad, nil), 0.01745, 0.001)
+}
+
 func TestThePictureLooksDownWithTheNoseAtItsTop(t *testing.T) {
 	s := standard.Shoot(flight.State{Position: flight.Vec{X: 50, Y: 70}, HeightM: 100}, bright, random())
 	u, v := s.Project(50+1500*pixelM, 70+2000*pixelM)

@@ -59,6 +59,15 @@ func (m Model) Shoot(state flight.State, w scenario.Weather, rng *rand.Rand) Sho
 	return s
 }
 
+// Mispoint moves and turns the view as a gimbal's error does. The angles are
+// small, so the change of perspective is left out.
+func (s *Shot) Mispoint(rng *rand.Rand) {
+	rad := s.PointingDeg * math.Pi / 180
+	s.State.Position.X += s.State.HeightM * rad * rng.NormFloat64()
+	s.State.Position.Y += s.State.HeightM * rad * rng.NormFloat64()
+	s.State.Yaw += rad * rng.NormFloat64()
+}
+
 func (s *Shot) resolutionM() float64 { return s.Geometry.ResolutionM(s.State.HeightM) }
 
 // toPicture turns a vector on the ground into pixels rightwards and downwards.

@@ -5,6 +5,7 @@ package embedded
 
 import (
 	"image"
+	"math"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -74,6 +75,7 @@ var rooms = sync.Pool{New: func() any { return new(camera.Darkroom) }}
 func (w *World) Shoot(shot *camera.Shot, pixels bool) (worlds.Picture, error) {
 	const meteringColumns = 12
 	seed := w.seeds.Uint64()
+	shot.Mispoint(rand.New(rand.NewPCG(seed, math.MaxUint64)))
 	shot.Meter(w.ground, meteringColumns)
 	picture := worlds.Picture{Reads: func(marker int) bool {
 		room := rooms.Get().(*camera.Darkroom)

@@ -44,13 +44,14 @@ type Rig struct {
 	// commanded and advised say that a command and a goal have ever come.
 	commanded, advised bool
 
-	flown   time.Duration
-	state   flight.State
-	shootAt time.Time
-	photos  []photo
-	byStamp map[msgs.Time]int
-	referee judge.Referee
-	status  msgs.SurveyStatus
+	flown    time.Duration
+	state    flight.State
+	shootAt  time.Time
+	shotFrom flight.State
+	photos   []photo
+	byStamp  map[msgs.Time]int
+	referee  judge.Referee
+	status   msgs.SurveyStatus
 }
 
 type photo struct {
@@ -124,9 +125,9 @@ func (r *Rig) shoot() error {
 		return err
 	}
 	if len(r.photos) > 0 {
-		r.referee.Photographed(r.photos[len(r.photos)-1].State, r.state)
+		r.referee.Photographed(r.shotFrom, r.state)
 	}
-	r.byStamp[msgs.NewTime(r.Now)] = len(r.photos)
+	r.shotFrom, r.byStamp[msgs.NewTime(r.Now)] = r.state, len(r.photos)
 	r.photos = append(r.photos, photo{Photo: judge.Photo{Shot: &shot, Reads: picture.Reads}})
 	if !r.Blind {
 		r.queue(&shot, picture, r.Now.Add(seconds(model.DelayS)))

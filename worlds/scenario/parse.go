@@ -67,6 +67,7 @@ func (s *Scenario) keys() mapping {
 			"full_well_e":      number(&s.Camera.FullWellE, 100, 1e6),
 			"read_noise_e":     number(&s.Camera.ReadNoiseE, 0, 100),
 			"delay_s":          number(&s.Camera.DelayS, 0, 10),
+			"pointing_deg":     number(&s.Camera.PointingDeg, 0, 5),
 			"reports_exposure": func(n *yaml.Node) error { return n.Decode(&s.Camera.ReportsExposure) },
 		}.read,
 	}

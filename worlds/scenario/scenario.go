@@ -37,6 +37,9 @@ type Camera struct {
 	ReadNoiseE      float64
 	DelayS          float64
 	ReportsExposure bool
+	// PointingDeg is the standard deviation, about each axis, of where a
+	// photograph looks from where the odometry says that it does.
+	PointingDeg float64
 }
 
 // StandardCamera is the benchmark's camera.
