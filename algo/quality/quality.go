@@ -42,6 +42,8 @@ type Reading struct {
 	Quality float64
 	// BlurPx is the length of the smear.
 	BlurPx Estimate
+	// BlurRad is its direction, reckoned as Hints.TravelRad is.
+	BlurRad float64
 	// SoftnessPx is the σ of the Gaussian blur that is alike in all directions.
 	SoftnessPx Estimate
 	// Transmission is the share of the ground's light that the haze lets by.
@@ -112,7 +114,7 @@ func (s *Spectral) Measure(f *Frame, hints Hints) Reading {
 		return r
 	}
 	r.Blank = false
-	r.BlurPx = s.smear()
+	r.BlurPx, r.BlurRad = s.smear(), m.smearRad()
 	r.SoftnessPx = root(m[softness2], s.fitter.variance(model{softness2: 1}))
 	s.tones = s.spots.tones(mean, r.Contrast)
 	r.Transmission = s.tones.Transmission(HazeWeights)

@@ -20,7 +20,7 @@ func (a average) with(prior, weight float64) float64 {
 
 // followCamera averages what single pictures measure roughly.
 func (e *Eye) followCamera(p Picture) {
-	const quick, steady, slow, slowest = 0.6, 0.96, 0.995, 0.999
+	const quick, slow, slowest = 0.6, 0.995, 0.999
 	r := p.Reading
 	if e.noise.add(r.Noise, 1, quick); r.Blank {
 		return
@@ -31,16 +31,10 @@ func (e *Eye) followCamera(p Picture) {
 	e.clutter.add(min(r.Contrast*washed, mostClutter)/e.haze.hindsight(), math.Pow(washed, -4), slowest)
 
 	resolutionM, heightM, speedMps := e.Camera.ResolutionM(p.State.HeightM), p.State.HeightM, p.State.SpeedMps()
-	blur2 := r.BlurPx.Value * r.BlurPx.Value
 	expectedPx, spreadPx := e.expectedSmear(p, c)
 	if p.ExposureS == 0 {
-		// Smear that is hard to measure reads short, and one wild figure must count for little.
-		const readsShort, wildPx = 1.06, 1.5
 		shakeMps := heightM * (c.ShakeRadps + shakePerMps*speedMps)
-		pxPerS := math.Sqrt(speedMps*speedMps+shakeMps*shakeMps) / resolutionM
-		errPx := math.Sqrt(r.BlurPx.Err*r.BlurPx.Err + spreadPx*spreadPx + 0.1)
-		blurPx := min(readsShort*r.BlurPx.Value, expectedPx+max(wildPx, 2*spreadPx))
-		e.exposure.add(blurPx/pxPerS, pxPerS*pxPerS/(errPx*errPx), steady)
+		e.shutter.add(p, math.Sqrt(speedMps*speedMps+shakeMps*shakeMps)/resolutionM, expectedPx, spreadPx)
 	} else {
 		// Shake scatters the smear about its mean, which shows where the smear is measured finely.
 		// The measurement's own error is left in, since too little shake is the costly mistake.
@@ -54,11 +48,11 @@ func (e *Eye) followCamera(p Picture) {
 		}
 	}
 
-	// Softness and a short smear are hard to tell apart, but their sum is not.
-	// The sum reads a little low in a clear picture, and high in a faint one.
-	biasPx := 0.9*min(r.SoftnessPx.Err, 0.3) - 0.095
-	sum := r.SoftnessPx.Value*r.SoftnessPx.Value + (blur2-expectedPx*expectedPx)/24
-	e.softness2.add(sum-2*biasPx*e.Scene.SoftnessPx, 1/(r.SoftnessPx.Err*r.SoftnessPx.Err+0.05*0.05+expectedPx*expectedPx/400), slow)
+	// The fit takes the pixel's own width for part of the ground. A faint picture
+	// gives back little but the fit's prior, so its weight falls steeply.
+	const pixel2, groundPx = 1.0 / 12, 0.05
+	trust := groundPx / (r.SoftnessPx.Err*r.SoftnessPx.Err + groundPx*groundPx)
+	e.softness2.add(r.SoftnessPx.Value*r.SoftnessPx.Value+pixel2, trust*trust, slow)
 }
 
 // expectedSmear is the root mean square of the smear, and its spread.
@@ -71,10 +65,15 @@ func (e *Eye) expectedSmear(p Picture, c Conditions) (px, spreadPx float64) {
 // softness keeps to the stated lens until the pictures plainly disagree, since
 // the ground's own texture moves the measurement by a few hundredths of a pixel.
 func (e *Eye) softness() float64 {
-	const ignoredPx, believedPx, priorErrPx = 0.07, 0.14, 0.04
+	const ignoredPx, believedPx, priorErrPx = 0.05, 0.1, 0.04
 	stated := e.Scene.SoftnessPx
 	measured := math.Sqrt(max(0, e.softness2.with(stated*stated, 1/(priorErrPx*priorErrPx))))
 	// A lens sharper than stated is the less likely, and the more costly to be wrong about.
 	gap := max(measured-stated, (stated-measured)/2)
+	// Part of a softer lens's blur passes for ground with less fine detail.
+	const readsShortPx = 0.03
+	if measured > stated {
+		measured += readsShortPx
+	}
 	return stated + (measured-stated)*max(0, min(1, (gap-ignoredPx)/(believedPx-ignoredPx)))
 }

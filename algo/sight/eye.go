@@ -44,7 +44,8 @@ type Eye struct {
 	// come back. It may be mist on the lens, which no descent will thin.
 	walled float64
 
-	noise, exposure, clutter, softness2, shake2 average
+	noise, clutter, softness2, shake2 average
+	shutter                           shutter
 }
 
 // See takes the next picture. One that shows nothing has no quality and teaches
@@ -92,7 +93,6 @@ func (e *Eye) verdict(p Picture) Verdict {
 	const (
 		usualShakeRadps, leastShakeRadps = 0.025, 0.015
 		usualClutter                     = 0.4
-		exposureDoubtS                   = 0.01
 	)
 	v := Verdict{Conditions: Conditions{
 		Airlight:   e.Scene.Airlight,
@@ -103,7 +103,7 @@ func (e *Eye) verdict(p Picture) Verdict {
 		ShakeRadps: math.Sqrt(max(e.shake2.with(usualShakeRadps*usualShakeRadps, 15), leastShakeRadps*leastShakeRadps)),
 	}}
 	if p.ExposureS == 0 {
-		v.ExposureS = e.exposure.with(0, 1/(exposureDoubtS*exposureDoubtS))
+		v.ExposureS = e.shutter.exposureS()
 	}
 	switch {
 	case e.haze.started:

@@ -203,6 +203,44 @@ func TestASoftLensAndAnUnreportedExposureAreFound(t *testing.T) {
 	}
 }
 
+func TestASoftLensIsFoundInPoorLightWithNoExposureReported(t *testing.T) {
+	dawn := scenario.Weather{VisibilityM: 15000, LightLux: 600, WindMps: 2}
+	for sigmaPx, withinPx := range map[float64]float64{0.7: 0.02, 0.9: 0.08} {
+		model := camera.Model{Geometry: geometry, Camera: scenario.Camera{OpticsSigmaPx: sigmaPx, Airlight: 0.6, FullWellE: 3000, ReadNoiseE: 5}}
+		if v := newPass(t, ground.Countryside(), model).fly(600, 0.03, model, dawn); math.Abs(v.SoftnessPx-sigmaPx) > withinPx {
+			t.Errorf("a softness of %g px was taken for %.2f", sigmaPx, v.SoftnessPx)
+		}
+	}
+}
+
+func TestOnlySmearsThatLineUpOrCouldBeHiddenCountAsExposure(t *testing.T) {
+	const smearPx = 2
+	inferredPx := func(errPx, turnRad float64) float64 {
+		eye := sight.Eye{Camera: geometry, Scene: scene}
+		p := sight.Picture{State: flight.State{HeightM: 60, Velocity: flight.Vec{X: 15}}}
+		p.Reading = quality.Reading{BlurPx: quality.Estimate{Value: smearPx, Err: errPx}, Noise: 0.03, Contrast: 0.3, Transmission: 0.9}
+		for range 100 {
+			eye.See(p)
+			p.Reading.BlurRad += turnRad
+		}
+		return eye.See(p).ExposureS * 15 / geometry.ResolutionM(60)
+	}
+	if lined, grain, faint := inferredPx(0.8, 0), inferredPx(0.8, 1), inferredPx(3, 1); math.Abs(lined-smearPx) > 0.2 || grain > 0.3 || math.Abs(faint-smearPx) > 0.2 {
+		t.Errorf("%.2f px from smears in line, %.2f from grain, %.2f from faint pictures", lined, grain, faint)
+	}
+}
+
+func TestAGimbalsPointingErrorMakesHazeSeemALittleThickerAndNoThinner(t *testing.T) {
+	unsteady := lens
+	unsteady.PointingDeg = 1
+	p := newPass(t, ground.Countryside(), unsteady)
+	p.fly(10, -2, unsteady, air(150))
+	v := p.fly(16, 2, unsteady, air(150))
+	if got := sight.Koschmieder / v.ExtinctionPerM; got < 110 || got > 150 {
+		t.Errorf("a visibility of 150 m was taken for %.0f m", got)
+	}
+}
+
 func TestFogIsSeenAgainAfterItHasLiftedQuicklyOverALake(t *testing.T) {
 	var where origin
 	newPass(t, &where, lens).fly(1, 0, lens, air(20000))
