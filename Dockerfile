@@ -3,7 +3,7 @@
 #   docker build -t harrier .
 #   docker run --rm -u "$(id -u)" -v "$PWD:/data" harrier
 
-FROM golang:1.26 AS go
+FROM golang:1.27 AS go
 
 FROM ros:jazzy-ros-base AS base
 RUN apt-get update \

@@ -10,8 +10,11 @@ SHELL := bash
 build_packages = cyclonedds-dev g++
 test_packages = chromium fuzzylite iproute2 libfastrtps-dev python3-deap python3-opencv python3-sklearn python3-statsmodels
 # conda-forge's.
-linters = golangci-lint=2.12.2 ruff=0.16.9 mypy=2.3.0 python=3.11
+python_linters = ruff=0.16.9 mypy=2.3.0 python=3.11
 LINTERS ?= .tools/lint/bin
+# Built from source, since it cannot check a newer Go than the one that built it.
+golangci_version = v2.16.0
+golangci = .tools/golangci-$(golangci_version)/golangci-lint
 
 # The packages whose tests run goroutines side by side.
 concurrent = ./ros/... ./algo/cases ./algo/genetic ./formats/store ./nodes/anytime ./nodes/guide ./nodes/value ./nodes/vehicle \
@@ -51,11 +54,11 @@ race: race-compiled test-packages ## Run the tests of concurrent code under the 
 
 lint: lint-go lint-python ## Run gofmt, golangci-lint, ruff and mypy
 
-lint-go: $(LINTERS)/golangci-lint compiled
+lint-go: $(golangci) compiled
 	gofmt -d */
-	$(batch) $(LINTERS)/golangci-lint run
+	$(batch) $(golangci) run
 
-lint-python: $(LINTERS)/golangci-lint
+lint-python: $(LINTERS)/ruff
 	$(LINTERS)/ruff check $(python)
 	$(LINTERS)/ruff format --check $(python)
 	$(batch) $(LINTERS)/mypy $(python)
@@ -80,8 +83,13 @@ build-packages:
 test-packages: build-packages
 	$(call install,$(test_packages))
 
-.tools/lint/bin/golangci-lint: Makefile
-	$(call conda,$(CURDIR)/.tools/lint,$(linters))
+.tools/lint/bin/ruff: Makefile
+	$(call conda,$(CURDIR)/.tools/lint,$(python_linters))
+
+# Most of it is linters that are turned off, which need not be optimised.
+$(golangci): | compiled
+	GOBIN=$(CURDIR)/$(@D) $(batch) go install -gcflags='github.com/...=-N -l -dwarf=false' -ldflags=-w \
+	  github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(golangci_version)
 
 clean: ## Remove what was built, but not what was installed
 	rm -rf bin dist .tools/plugin
