@@ -13,9 +13,9 @@ import (
 
 // cruise publishes 50 Hz odometry and setpoints, and 5 Hz verdicts in a haze that comes and goes.
 func cruise(n *ros.Node) error {
-	odom := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
-	setpoints := ros.NewPublisher[msgs.TwistStamped](n, "setpoint", ros.Reliable)
-	verdicts := ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Reliable)
+	odom := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
+	setpoints := n.NewPublisher[msgs.TwistStamped]("setpoint", ros.Reliable)
+	verdicts := n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Reliable)
 	state, setpoint := new(msgs.Odometry), new(msgs.TwistStamped)
 	state.Pose.Pose.Position.Z, state.Twist.Twist.Linear.X, setpoint.Twist.Linear.X = 60, 10, 10
 	n.Every(20*time.Millisecond, func() {

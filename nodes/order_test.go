@@ -14,7 +14,7 @@ import (
 )
 
 func detector(n *ros.Node) error {
-	quality := ros.NewPublisher[msgs.Float32](n, "detector/quality", ros.Reliable)
+	quality := n.NewPublisher[msgs.Float32]("detector/quality", ros.Reliable)
 	n.Every(500*time.Millisecond, func() { quality.Publish(&msgs.Float32{Data: 1}) })
 	return nil
 }

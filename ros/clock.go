@@ -14,11 +14,11 @@ type Common struct {
 
 func (n *Node) startClock() error {
 	var p Common
-	if err := Declare(n, &p, nil); err != nil || !p.UseSimTime {
+	if err := n.Declare(&p, nil); err != nil || !p.UseSimTime {
 		return err
 	}
 	n.sim = &simClock{steady: n.scheduler, topic: n.Resolve("/clock"), now: time.Unix(0, 0)}
-	Subscribe(n, "/clock", Sensor.Keep(1), n.sim.tick)
+	n.Subscribe("/clock", Sensor.Keep(1), n.sim.tick)
 	n.Diagnose(n.sim.diagnose)
 	return nil
 }

@@ -53,7 +53,7 @@ func (n *Node) startDiagnostics() error {
 	h := &n.health
 	h.status[0] = msgs.DiagnosticStatus{Name: n.FullName(), HardwareID: n.namespace}
 	h.message.Status = h.status[:]
-	out := NewPublisher[msgs.DiagnosticArray](n, "/diagnostics", Reliable)
+	out := n.NewPublisher[msgs.DiagnosticArray]("/diagnostics", Reliable)
 	n.runSteadily(&timer{period: diagnosticsPeriod, f: func() {
 		h.update(n)
 		h.message.Header.Stamp = msgs.NewTime(n.Now())

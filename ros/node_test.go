@@ -48,7 +48,7 @@ func TestANodeWithABadNameDoesNotStart(t *testing.T) {
 		"/2d: not a ROS name":          {Remaps: []ros.Remap{{From: "odom", To: "2d"}}},
 	} {
 		err := newBench(t).Start("planner", o, func(n *ros.Node) error {
-			ros.Subscribe(n, "odom", ros.Sensor, func(*msgs.Odometry) {})
+			n.Subscribe("odom", ros.Sensor, func(*msgs.Odometry) {})
 			return nil
 		})
 		if err == nil || !strings.Contains(err.Error(), want) {
@@ -64,9 +64,9 @@ func TestDamagedMessagesAreDroppedAndSeldomLogged(t *testing.T) {
 		return 0, false
 	}
 	b.start("planner", nil, func(n *ros.Node) {
-		out := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
+		out := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
 		n.Every(10*time.Millisecond, func() { out.Publish(new(msgs.Odometry)) })
-		ros.Subscribe(n, "odom", ros.Sensor, func(*msgs.Odometry) { t.Fatal("a damaged message got through") })
+		n.Subscribe("odom", ros.Sensor, func(*msgs.Odometry) { t.Fatal("a damaged message got through") })
 	})
 	b.Advance(15 * time.Second)
 	b.logged(2, "[planner]: dropped a message on /odom cause=the message is shorter than its fields")
@@ -87,7 +87,7 @@ func TestAStoppedClockIsAPauseUnlessSensorsGoOn(t *testing.T) {
 	b := newBench(t)
 	clockRuns, aircraftFlies, ticks := false, false, 0
 	b.start("simulator", nil, func(n *ros.Node) {
-		clock, odom := ros.NewPublisher[msgs.Clock](n, "/clock", ros.Sensor), ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
+		clock, odom := n.NewPublisher[msgs.Clock]("/clock", ros.Sensor), n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
 		var now time.Duration
 		n.Every(100*time.Millisecond, func() {
 			if clockRuns {
@@ -101,7 +101,7 @@ func TestAStoppedClockIsAPauseUnlessSensorsGoOn(t *testing.T) {
 	})
 	b.start("vehicle", map[string]any{"use_sim_time": true}, func(n *ros.Node) {
 		n.Every(time.Second, func() { ticks++ })
-		ros.Subscribe(n, "odom", ros.Sensor, func(*msgs.Odometry) {})
+		n.Subscribe("odom", ros.Sensor, func(*msgs.Odometry) {})
 	})
 	for i, stage := range []struct {
 		clockRuns, aircraftFlies bool
@@ -119,10 +119,10 @@ func TestAStoppedClockIsAPauseUnlessSensorsGoOn(t *testing.T) {
 func TestEveryCallEndsOnceAndOnlySoManyWait(t *testing.T) {
 	b := newBench(t)
 	b.Fault = func(m *lockstep.Message) (time.Duration, bool) { return time.Second, false }
-	b.start("server", nil, func(n *ros.Node) { ros.Serve(n, "pause", func(*msgs.TriggerRequest, *msgs.TriggerResponse) {}) })
+	b.start("server", nil, func(n *ros.Node) { n.Serve("pause", func(*msgs.TriggerRequest, *msgs.TriggerResponse) {}) })
 	ends := map[error]int{}
 	b.start("client", nil, func(n *ros.Node) {
-		client := ros.NewClient[msgs.TriggerRequest, msgs.TriggerResponse](n, "pause")
+		client := n.NewClient[msgs.TriggerRequest, msgs.TriggerResponse]("pause")
 		for i := range ros.MaxCalls + 3 {
 			timeout := time.Minute
 			if i == 0 {
@@ -140,13 +140,13 @@ func TestEveryCallEndsOnceAndOnlySoManyWait(t *testing.T) {
 func TestClosingWaitsForBackgroundWorkAndFinishesItsCalls(t *testing.T) {
 	b := newBench(t)
 	var events []string
-	b.start("server", nil, func(n *ros.Node) { ros.Serve(n, "restore", func(*msgs.TriggerRequest, *msgs.TriggerResponse) {}) })
+	b.start("server", nil, func(n *ros.Node) { n.Serve("restore", func(*msgs.TriggerRequest, *msgs.TriggerResponse) {}) })
 	b.start("vehicle", nil, func(n *ros.Node) {
 		n.Background(func() {
 			<-n.Context().Done()
 			events = append(events, "work")
 		}, func() { events = append(events, "done") })
-		client := ros.NewClient[msgs.TriggerRequest, msgs.TriggerResponse](n, "restore")
+		client := n.NewClient[msgs.TriggerRequest, msgs.TriggerResponse]("restore")
 		n.OnClose(func() error {
 			events = append(events, "close")
 			client.Call(new(msgs.TriggerRequest), time.Second, func(*msgs.TriggerResponse, error) { events = append(events, "reply") })
@@ -164,7 +164,7 @@ func TestAnOversizedRequestIsRefused(t *testing.T) {
 	b.start("planner", nil, func(*ros.Node) {})
 	var ends []string
 	b.start("tool", nil, func(n *ros.Node) {
-		client := ros.NewClient[msgs.GetParametersRequest, msgs.GetParametersResponse](n, "planner/get_parameters")
+		client := n.NewClient[msgs.GetParametersRequest, msgs.GetParametersResponse]("planner/get_parameters")
 		for _, names := range []int{1024, 1025, 1 << 20} {
 			client.Call(&msgs.GetParametersRequest{Names: make([]string, names)}, time.Second, func(r *msgs.GetParametersResponse, err error) {
 				if err != nil {

@@ -18,7 +18,7 @@ import (
 // When a parameter is later set, the field changes between callbacks and
 // onChange, if not nil, runs. If it returns an error the change is refused and
 // the fields get their old values back. Declare itself does not run onChange.
-func Declare[P any](n *Node, params *P, onChange func() error) error {
+func (n *Node) Declare[P any](params *P, onChange func() error) error {
 	return n.parameters.set.Declare(params, onChange)
 }
 
@@ -51,13 +51,13 @@ func (p *parameters) serve(known []param.Spec) error {
 	for _, text := range warnings {
 		n.log.Warn(text)
 	}
-	Serve(n, "~/list_parameters", p.list)
-	Serve(n, "~/get_parameters", p.get)
-	Serve(n, "~/get_parameter_types", p.types)
-	Serve(n, "~/describe_parameters", p.describe)
-	Serve(n, "~/set_parameters", p.setEach)
-	Serve(n, "~/set_parameters_atomically", p.setAll)
-	p.events = NewPublisher[msgs.ParameterEvent](n, "/parameter_events", Reliable.Keep(100))
+	n.Serve("~/list_parameters", p.list)
+	n.Serve("~/get_parameters", p.get)
+	n.Serve("~/get_parameter_types", p.types)
+	n.Serve("~/describe_parameters", p.describe)
+	n.Serve("~/set_parameters", p.setEach)
+	n.Serve("~/set_parameters_atomically", p.setAll)
+	p.events = n.NewPublisher[msgs.ParameterEvent]("/parameter_events", Reliable.Keep(100))
 	p.announce(&msgs.ParameterEvent{NewParameters: p.current(param.Names(p.set.Specs()))})
 	return nil
 }
@@ -78,7 +78,7 @@ func (n *Node) SetParametersOf(node string, values map[string]any, done func(err
 	}
 	client := n.parameters.clients[node]
 	if client == nil {
-		client = NewClient[msgs.SetParametersAtomicallyRequest, msgs.SetParametersAtomicallyResponse](n, node+"/set_parameters_atomically")
+		client = n.NewClient[msgs.SetParametersAtomicallyRequest, msgs.SetParametersAtomicallyResponse](node+"/set_parameters_atomically")
 		n.parameters.clients[node] = client
 	}
 	client.Call(&request, setTimeout, func(r *msgs.SetParametersAtomicallyResponse, err error) {

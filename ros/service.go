@@ -26,7 +26,7 @@ const maxServiceBytes = 2 << 20
 const discoveryPoll = 20 * time.Millisecond
 
 // Serve answers a service. The response starts empty.
-func Serve[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](n *Node, service string, handle func(*Req, *Resp)) {
+func (n *Node) Serve[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](service string, handle func(*Req, *Resp)) {
 	n.endpoint(service, func(name string) error {
 		faults := complaint{node: n, text: "dropped a request to " + name}
 		return n.transport.Serve(Service{name, PReq(nil).MessageType(), PResp(nil).MessageType()}, func(data []byte) (reply []byte) {
@@ -50,7 +50,7 @@ type Client[Req, Resp any] struct {
 }
 
 // NewClient makes a client. If that fails, the node does not start.
-func NewClient[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](n *Node, service string) *Client[Req, Resp] {
+func (n *Node) NewClient[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](service string) *Client[Req, Resp] {
 	q := &callQueue{node: n}
 	q.wake = n.scheduler.Alarm(func() { n.doUntil(closed, q.expire) })
 	n.endpoint(service, func(name string) (err error) {

@@ -16,7 +16,7 @@ type Publisher[M any] struct {
 }
 
 // NewPublisher advertises a topic. If that fails, the node does not start.
-func NewPublisher[M any, P msgs.Pointer[M]](n *Node, topic string, qos QoS) *Publisher[M] {
+func (n *Node) NewPublisher[M any, P msgs.Pointer[M]](topic string, qos QoS) *Publisher[M] {
 	p := &Publisher[M]{encode: func(m *M, b []byte) []byte { return P(m).AppendCDR(b) }}
 	n.endpoint(topic, func(name string) (err error) {
 		p.faults = complaint{node: n, text: "cannot publish on " + name}
@@ -37,7 +37,7 @@ func (p *Publisher[M]) Publish(m *M) {
 
 // Subscribe has callback take each message on a topic. If that fails, the node
 // does not start. A message that cannot be decoded is logged and dropped.
-func Subscribe[M any, P msgs.Pointer[M]](n *Node, topic string, qos QoS, callback func(*M)) {
+func (n *Node) Subscribe[M any, P msgs.Pointer[M]](topic string, qos QoS, callback func(*M)) {
 	m := P(new(M))
 	n.endpoint(topic, func(name string) error {
 		faults := complaint{node: n, text: "dropped a message on " + name}

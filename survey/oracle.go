@@ -44,7 +44,7 @@ func (s seer) Decide(*pilot.Observation) flight.Setting { return s.table.Best(s.
 // verdicts stands in for the quality node, and judges each photograph without its pixels.
 func verdicts(r *rig.Rig, good func(flight.Setting, scenario.Weather) bool) func(*ros.Node) error {
 	return func(n *ros.Node) error {
-		out := ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Reliable)
+		out := n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Reliable)
 		var m msgs.CameraQuality
 		r.OnShot = func(shot *camera.Shot, w scenario.Weather) {
 			transmission := float32(shot.Transmission)

@@ -23,7 +23,7 @@ func (s *Survey) Serve(n *ros.Node, rate float64, done func(*logbook.Flight) err
 	r := &rig.Rig{Site: &s.site, World: world, Now: epoch, Seed: s.options.Seed, Patient: true}
 	r.Connect(n)
 	book := logbook.Open(n, &s.stated.Params, func() time.Time { return r.Now })
-	clock := ros.NewPublisher[msgs.Clock](n, "/clock", ros.Reliable)
+	clock := n.NewPublisher[msgs.Clock]("/clock", ros.Reliable)
 	var failure error
 	n.Every(time.Duration(float64(rig.Tick)/rate), func() {
 		if failure != nil || r.Over() {

@@ -90,8 +90,8 @@ func Endure(ctx context.Context, length time.Duration, tenfold bool, seed uint64
 // hasten sends nine more odometry messages between each two of the simulator's.
 func hasten(n *ros.Node, r *rig.Rig) {
 	var last msgs.Odometry
-	out := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
-	ros.Subscribe(n, "odom", ros.Sensor, func(m *msgs.Odometry) { last = *m })
+	out := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
+	n.Subscribe("odom", ros.Sensor, func(m *msgs.Odometry) { last = *m })
 	n.Every(rig.Tick/10, func() {
 		s := r.State()
 		if ahead := n.Now().Sub(s.Time); ahead < rig.Tick {

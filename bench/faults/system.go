@@ -161,7 +161,7 @@ func (t *trial) trigger(service string) error { return trigger(t.graph, t.operat
 
 func trigger(g *lockstep.Graph, from *ros.Node, service string) error {
 	err := errors.New(service + " did not answer")
-	ros.NewClient[msgs.TriggerRequest, msgs.TriggerResponse](from, service).
+	from.NewClient[msgs.TriggerRequest, msgs.TriggerResponse](service).
 		Call(new(msgs.TriggerRequest), time.Second, func(_ *msgs.TriggerResponse, answer error) { err = answer })
 	g.Advance(0)
 	return err

@@ -98,7 +98,7 @@ func (t *trial) attach(g *lockstep.Graph, r *rig.Rig) error {
 	}
 	return g.Start("operator", ros.Options{}, func(n *ros.Node) error {
 		t.operator = n
-		clock := ros.NewPublisher[msgs.Clock](n, "/clock", ros.Reliable)
+		clock := n.NewPublisher[msgs.Clock]("/clock", ros.Reliable)
 		n.Every(rig.Tick, func() { clock.Publish(&msgs.Clock{Clock: msgs.NewTime(n.Now())}) })
 		return nil
 	})

@@ -43,7 +43,7 @@ func startProbe(open ros.Open, l load) (*probe, error) {
 
 // fly reports a straight and level flight.
 func (p *probe) fly() {
-	out, m := ros.NewPublisher[msgs.Odometry](p.node, "odom", ros.Sensor), new(msgs.Odometry)
+	out, m := p.node.NewPublisher[msgs.Odometry]("odom", ros.Sensor), new(msgs.Odometry)
 	m.Pose.Pose.Orientation.W, m.Twist.Twist.Linear.X = 1, speedMps
 	p.node.Every(odometryPeriod/p.haste, func() {
 		now := time.Now()
@@ -70,7 +70,7 @@ func (p *probe) answered(stamp msgs.Time) {
 // so that the learners have something to learn.
 func (p *probe) feedVerdicts() {
 	n, random := p.node, rand.New(rand.NewPCG(1, 1))
-	verdicts := ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Reliable)
+	verdicts := n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Reliable)
 	m := &msgs.CameraQuality{
 		Usable: true, BlurPx: 0.5, Noise: 0.03, Contrast: 0.2, VisibilityDoubt: 0.1,
 		Airlight: 0.6, ExposureS: 0.001, SoftnessPx: 0.7, Clutter: 0.3, ShakeRadps: 0.04,
@@ -84,15 +84,15 @@ func (p *probe) feedVerdicts() {
 		m.Header.Stamp = p.ask()
 		verdicts.Publish(m)
 	})
-	ros.Subscribe(n, "goal", ros.Reliable, func(m *msgs.Goal) { p.answered(m.Header.Stamp) })
+	n.Subscribe("goal", ros.Reliable, func(m *msgs.Goal) { p.answered(m.Header.Stamp) })
 
-	setpoints, setpoint := ros.NewPublisher[msgs.TwistStamped](n, "setpoint", ros.Reliable), new(msgs.TwistStamped)
+	setpoints, setpoint := n.NewPublisher[msgs.TwistStamped]("setpoint", ros.Reliable), new(msgs.TwistStamped)
 	setpoint.Twist.Linear.X = speedMps
 	n.Every(setpointPeriod/p.haste, func() {
 		setpoint.Header.Stamp = msgs.NewTime(time.Now())
 		setpoints.Publish(setpoint)
 	})
-	ros.Subscribe(n, "cmd_vel", ros.Sensor, func(*msgs.TwistStamped) {})
+	n.Subscribe("cmd_vel", ros.Sensor, func(*msgs.TwistStamped) {})
 }
 
 // feedPictures stands for a camera that slides over random texture.
@@ -100,14 +100,14 @@ func (p *probe) feedPictures() {
 	const width, height, step = 1920, 1080, 3 * 1920
 	ground := make([]byte, 2*height*step)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(ground)
-	out := ros.NewPublisher[msgs.Image](p.node, "camera/image_raw", ros.Reliable.Keep(1))
+	out := p.node.NewPublisher[msgs.Image]("camera/image_raw", ros.Reliable.Keep(1))
 	m := &msgs.Image{Width: width, Height: height, Step: step, Encoding: "rgb8"}
 	p.node.Every(picturePeriod/p.haste, func() {
 		m.Data = ground[p.sent*50%height*step:][:height*step]
 		m.Header.Stamp = p.ask()
 		out.Publish(m)
 	})
-	ros.Subscribe(p.node, "camera_quality", ros.Reliable, func(m *msgs.CameraQuality) { p.answered(m.Header.Stamp) })
+	p.node.Subscribe("camera_quality", ros.Reliable, func(m *msgs.CameraQuality) { p.answered(m.Header.Stamp) })
 }
 
 // warmUp waits until the nodes have found each other, and starts the count afresh.

@@ -36,7 +36,7 @@ type worldParams struct {
 
 func newWorld(n *ros.Node) error {
 	var p worldParams
-	if err := ros.Declare(n, &p, nil); err != nil {
+	if err := n.Declare(&p, nil); err != nil {
 		return err
 	}
 	o := survey.Options{Sim: p.Sim, World: p.World, Field: p.Field, Ground: p.Ground, GUI: p.GUI, Seed: uint64(p.Seed)}

@@ -40,7 +40,7 @@ type operator struct {
 }
 
 func (o *operator) build(n *ros.Node) error {
-	ros.Subscribe(n, "goal", ros.Reliable, func(m *msgs.Goal) {
+	n.Subscribe("goal", ros.Reliable, func(m *msgs.Goal) {
 		if !o.asked {
 			o.asked = true
 			n.SetParametersOf("planner", map[string]any{"limits.max_speed_mps": cappedMps}, func(err error) { o.answered, o.refusal = true, err })

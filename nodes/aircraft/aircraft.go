@@ -26,18 +26,18 @@ type Aircraft struct {
 func Follow(n *ros.Node, p *Params) *Aircraft {
 	a := &Aircraft{node: n, params: p, tracker: NewTracker(&p.Odometry)}
 	if p.Odometry.Source == "pose_twist" {
-		ros.Subscribe(n, "twist", ros.Sensor, func(m *msgs.TwistStamped) { a.tracker.Twist(n.Now(), m) })
-		ros.Subscribe(n, "pose", ros.Sensor, func(m *msgs.PoseStamped) {
+		n.Subscribe("twist", ros.Sensor, func(m *msgs.TwistStamped) { a.tracker.Twist(n.Now(), m) })
+		n.Subscribe("pose", ros.Sensor, func(m *msgs.PoseStamped) {
 			a.tracker.Pose(n.Now(), m)
 			a.heard(m.Header.FrameID)
 		})
 	} else {
-		ros.Subscribe(n, "odom", ros.Sensor, func(m *msgs.Odometry) {
+		n.Subscribe("odom", ros.Sensor, func(m *msgs.Odometry) {
 			a.tracker.Odometry(n.Now(), m)
 			a.heard(m.Header.FrameID)
 		})
 	}
-	ros.Subscribe(n, "range", ros.Sensor, func(m *msgs.Range) { a.tracker.Range(n.Now(), m) })
+	n.Subscribe("range", ros.Sensor, func(m *msgs.Range) { a.tracker.Range(n.Now(), m) })
 	n.Diagnose(func() (ros.Level, string) { return Warning(a.tracker.Problem(n.Now()), "odometry is trusted") })
 	return a
 }

@@ -33,10 +33,10 @@ func newSortie(t *testing.T, heightM float64) *sortie {
 		g, err := guard.New(p.GuardConfig(ros.Defaults[guard.Params]()))
 		s.Aircraft = FollowSurvey(n, &p)
 		s.ShowPictures(g, func(*msgs.CameraQuality) { s.shown++ })
-		s.status = ros.NewPublisher[msgs.SurveyStatus](n, "survey_status", ros.Reliable)
-		s.verdicts = ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Reliable)
-		ros.Subscribe(n, "/diagnostics", ros.Reliable, func(m *msgs.DiagnosticArray) { s.diagnosis = m.Status[0].Message })
-		odom := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
+		s.status = n.NewPublisher[msgs.SurveyStatus]("survey_status", ros.Reliable)
+		s.verdicts = n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Reliable)
+		n.Subscribe("/diagnostics", ros.Reliable, func(m *msgs.DiagnosticArray) { s.diagnosis = m.Status[0].Message })
+		odom := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
 		n.Every(100*time.Millisecond, func() {
 			course += s.turnRadps / 10
 			v := msgs.Vector3{X: s.speedMps * math.Cos(course), Y: s.speedMps * math.Sin(course), Z: s.climb}

@@ -23,11 +23,11 @@ func (p *Params) GuardConfig(g guard.Params) guard.Config {
 // picture may come by both.
 func SubscribeToPictures[M any, P msgs.Pointer[M]](n *ros.Node, camera *flight.Camera, topic string, take func(*M)) {
 	var reliableAt time.Time
-	ros.Subscribe[M, P](n, topic, ros.Reliable.Keep(1), func(m *M) {
+	n.Subscribe[M, P](topic, ros.Reliable.Keep(1), func(m *M) {
 		reliableAt = n.Now()
 		take(m)
 	})
-	ros.Subscribe[M, P](n, topic, ros.Sensor.Keep(1), func(m *M) {
+	n.Subscribe[M, P](topic, ros.Sensor.Keep(1), func(m *M) {
 		if guard.Stale(n.Now(), reliableAt, camera.PeriodS) {
 			take(m)
 		}
@@ -43,7 +43,7 @@ func (a *Aircraft) ShowPictures(g *guard.Guard, next func(*msgs.CameraQuality)) 
 		seenAt time.Time
 		fault  = "waiting for verdicts on topic camera_quality"
 	)
-	ros.Subscribe(a.node, "camera_quality", ros.Sensor, func(m *msgs.CameraQuality) {
+	a.node.Subscribe("camera_quality", ros.Sensor, func(m *msgs.CameraQuality) {
 		fault, last = a.untimely(m.Header.Stamp, last), m.Header.Stamp
 		if fault != "" {
 			return

@@ -52,8 +52,8 @@ func (w *word) denies(now, at time.Time) bool {
 // to survey_status and on_survey.
 func FollowSurvey(n *ros.Node, p *Params) *Aircraft {
 	a := Follow(n, p)
-	ros.Subscribe(n, "survey_status", ros.Sensor, func(m *msgs.SurveyStatus) { a.survey.guide.hear(a, m.Phase == msgs.SurveyStatusLine) })
-	ros.Subscribe(n, "on_survey", ros.Sensor, func(m *msgs.Bool) { a.survey.vehicle.hear(a, m.Data) })
+	n.Subscribe("survey_status", ros.Sensor, func(m *msgs.SurveyStatus) { a.survey.guide.hear(a, m.Phase == msgs.SurveyStatusLine) })
+	n.Subscribe("on_survey", ros.Sensor, func(m *msgs.Bool) { a.survey.vehicle.hear(a, m.Data) })
 	return a
 }
 

@@ -38,17 +38,17 @@ const clearM, fogM = 15000, 100
 func (f *flyer) start(n *ros.Node) error {
 	f.ros, f.phase, f.flown = n, msgs.SurveyStatusLine, flight.Setting{SpeedMps: 15, AltitudeM: 60}
 	f.goal = f.flown
-	odom := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
-	verdicts := ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Sensor)
-	status := ros.NewPublisher[msgs.SurveyStatus](n, "survey_status", ros.Sensor)
-	ros.Subscribe(n, "goal", ros.Reliable, func(m *msgs.Goal) {
+	odom := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
+	verdicts := n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Sensor)
+	status := n.NewPublisher[msgs.SurveyStatus]("survey_status", ros.Sensor)
+	n.Subscribe("goal", ros.Reliable, func(m *msgs.Goal) {
 		if f.goals++; !f.stubborn {
 			f.goal = flight.Setting{SpeedMps: float64(m.SpeedMps), AltitudeM: float64(m.AltitudeM)}
 		}
 	})
-	ros.Subscribe(n, "rules/running", ros.Latched, func(m *msgs.String) { f.running = m.Data })
-	ros.Subscribe(n, "learning", ros.Sensor, func(m *msgs.Learning) { f.progress = *m })
-	ros.Subscribe(n, "context_change", ros.Reliable, func(m *msgs.ContextChange) { f.changes = append(f.changes, *m) })
+	n.Subscribe("rules/running", ros.Latched, func(m *msgs.String) { f.running = m.Data })
+	n.Subscribe("learning", ros.Sensor, func(m *msgs.Learning) { f.progress = *m })
+	n.Subscribe("context_change", ros.Reliable, func(m *msgs.ContextChange) { f.changes = append(f.changes, *m) })
 	random, last := rand.New(rand.NewPCG(1, 1)), n.Now()
 	n.Every(time.Second/4, func() {
 		elapsedS := min(n.Now().Sub(last).Seconds(), 10) // a simulated clock starts in 1970
@@ -66,7 +66,7 @@ func (f *flyer) start(n *ros.Node) error {
 		m.Twist.Twist.Linear.X = f.flown.SpeedMps
 		odom.Publish(&m)
 	})
-	return ros.Declare(n, &f.params, nil)
+	return n.Declare(&f.params, nil)
 }
 
 func (f *flyer) verdict(stamp time.Time, random *rand.Rand) *msgs.CameraQuality {

@@ -76,20 +76,20 @@ type node struct {
 // New builds the node.
 func New(n *ros.Node) error {
 	a := &node{ros: n}
-	if err := ros.Declare(n, &a.params, nil); err != nil {
+	if err := n.Declare(&a.params, nil); err != nil {
 		return err
 	}
 	a.desk = newDesk(n.Namespace(), a.params.Learning)
 	a.last.unsaved = a.desk.load()
 	a.aircraft = aircraft.FollowSurvey(n, &a.params.Params)
-	a.changes = ros.NewPublisher[msgs.ContextChange](n, "context_change", ros.Reliable)
-	a.progress = ros.NewPublisher[msgs.Learning](n, "learning", ros.Sensor)
+	a.changes = n.NewPublisher[msgs.ContextChange]("context_change", ros.Reliable)
+	a.progress = n.NewPublisher[msgs.Learning]("learning", ros.Sensor)
 	a.planner.start(n)
 	a.value.start(n)
 	if l := a.params.Learning; l.Cases && l.Share {
 		a.fleet.start(n, &a.params.SightParams)
 	}
-	ros.Subscribe(n, "camera_quality", ros.Sensor, a.onQuality)
+	n.Subscribe("camera_quality", ros.Sensor, a.onQuality)
 	n.Every(slicePeriod, func() {
 		// A learner that cannot keep up does less, and falls no further behind.
 		a.owed = min(a.owed+1, 2)

@@ -139,7 +139,7 @@ func TestValueGetsMemoryForEachContextAndNeverLoses(t *testing.T) {
 	}
 	for want, f := range flyers {
 		var got int64
-		ros.NewClient[msgs.GetParametersRequest, msgs.GetParametersResponse](f.ros, "value/get_parameters").Call(
+		f.ros.NewClient[msgs.GetParametersRequest, msgs.GetParametersResponse]("value/get_parameters").Call(
 			&msgs.GetParametersRequest{Names: []string{"memory"}}, time.Second, func(reply *msgs.GetParametersResponse, err error) {
 				must(t, err)
 				got = reply.Values[0].IntegerValue
@@ -246,7 +246,7 @@ func TestAnAircraftGainsFromAnothersCasesOnlyWithTheSameCamera(t *testing.T) {
 func TestUnsoundOrHarmfulCasesFromTheNetworkNeverFly(t *testing.T) {
 	r := newRig(t)
 	f := r.aircraft("/", fogM, tooLittle)
-	out, config := ros.NewPublisher[msgs.Cases](f.ros, "/cases", ros.Latched), f.params.PilotConfig()
+	out, config := f.ros.NewPublisher[msgs.Cases]("/cases", ros.Latched), f.params.PilotConfig()
 	blind := timid()
 	for i := range blind.Outputs[0].Terms {
 		blind.Outputs[0].Terms[i].Points[0] = blind.Outputs[0].Max

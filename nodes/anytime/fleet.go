@@ -31,8 +31,8 @@ const (
 )
 
 func (f *fleet) start(n *ros.Node, p *aircraft.SightParams) {
-	f.ros, f.params, f.out = n, p, ros.NewPublisher[msgs.Cases](n, "/cases", ros.Latched)
-	ros.Subscribe(n, "/cases", ros.Latched.Keep(maxAircraft+1), func(m *msgs.Cases) {
+	f.ros, f.params, f.out = n, p, n.NewPublisher[msgs.Cases]("/cases", ros.Latched)
+	n.Subscribe("/cases", ros.Latched.Keep(maxAircraft+1), func(m *msgs.Cases) {
 		if err := f.hear(m); err != nil {
 			f.refuse(fmt.Errorf("from %.40q: %w", m.Origin, err))
 		}

@@ -112,7 +112,7 @@ func serve() error {
 // fastClock follows the computer's, so that the hosts agree even while apart.
 func fastClock(topic string, pace int) func(*ros.Node) error {
 	return func(n *ros.Node) error {
-		out := ros.NewPublisher[msgs.Clock](n, topic, ros.Sensor)
+		out := n.NewPublisher[msgs.Clock](topic, ros.Sensor)
 		epoch, err := time.Parse(time.RFC3339, os.Getenv(hostVariable))
 		n.Every(time.Second/4/time.Duration(pace), func() {
 			out.Publish(&msgs.Clock{Clock: msgs.NewTime(epoch.Add(time.Duration(pace) * time.Since(epoch)))})

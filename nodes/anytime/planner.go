@@ -23,8 +23,8 @@ const retryPeriod = 5 * time.Second
 
 func (p *courier) start(n *ros.Node) {
 	p.ros = n
-	ros.Subscribe(n, "rules/operator", ros.Latched, func(m *msgs.String) { p.operator = m.Data })
-	ros.Subscribe(n, "rules/running", ros.Latched, func(m *msgs.String) { p.running = m.Data })
+	n.Subscribe("rules/operator", ros.Latched, func(m *msgs.String) { p.operator = m.Data })
+	n.Subscribe("rules/running", ros.Latched, func(m *msgs.String) { p.running = m.Data })
 }
 
 func (p *courier) heard() bool { return p.operator != "" && p.running != "" }

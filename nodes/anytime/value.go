@@ -16,7 +16,7 @@ type valueMemory struct {
 const stepsPerContext, maxContexts = 300, 4
 
 func (v *valueMemory) start(n *ros.Node) {
-	v.ros, v.get = n, ros.NewClient[msgs.GetParametersRequest, msgs.GetParametersResponse](n, "value/get_parameters")
+	v.ros, v.get = n, n.NewClient[msgs.GetParametersRequest, msgs.GetParametersResponse]("value/get_parameters")
 }
 
 func (v *valueMemory) fit(contexts int) {

@@ -37,8 +37,8 @@ type display struct {
 // newDisplay takes a map with nothing covered.
 func newDisplay(n *ros.Node, m *coverage.Map) *display {
 	d := &display{
-		grids:  ros.NewPublisher[msgs.OccupancyGrid](n, "coverage", ros.Latched),
-		paths:  ros.NewPublisher[msgs.Path](n, "path", ros.Latched),
+		grids:  n.NewPublisher[msgs.OccupancyGrid]("coverage", ros.Latched),
+		paths:  n.NewPublisher[msgs.Path]("path", ros.Latched),
 		layout: m.Grid(gridCells),
 		path:   msgs.Path{Poses: make([]msgs.PoseStamped, 0, maxPoses)},
 	}

@@ -77,7 +77,7 @@ type guide struct {
 // New builds the node.
 func New(n *ros.Node) error {
 	g := &guide{node: n}
-	if err := ros.Declare(n, &g.params, g.configure); err != nil {
+	if err := n.Declare(&g.params, g.configure); err != nil {
 		return err
 	}
 	if !g.params.Field.Given() {
@@ -89,9 +89,9 @@ func New(n *ros.Node) error {
 	}
 	g.areaM2, g.survey = g.field.AreaM2(), route.New(g.field, g.params.RouteConfig())
 	g.display = newDisplay(n, g.survey.Map())
-	g.setpoints = ros.NewPublisher[msgs.TwistStamped](n, "setpoint", ros.Reliable)
-	g.photos = ros.NewPublisher[msgs.Photo](n, "photo", ros.Reliable)
-	g.statuses = ros.NewPublisher[msgs.SurveyStatus](n, "survey_status", ros.Latched)
+	g.setpoints = n.NewPublisher[msgs.TwistStamped]("setpoint", ros.Reliable)
+	g.photos = n.NewPublisher[msgs.Photo]("photo", ros.Reliable)
+	g.statuses = n.NewPublisher[msgs.SurveyStatus]("survey_status", ros.Latched)
 	g.craft = aircraft.Follow(n, &g.params.Params)
 	if g.params.Folder != "" {
 		if g.journal, err = newJournal(g); err != nil {
@@ -99,10 +99,10 @@ func New(n *ros.Node) error {
 		}
 	}
 
-	ros.Subscribe(n, "goal", ros.Reliable, g.onGoal)
-	ros.Subscribe(n, "camera_quality", ros.Sensor, g.onQuality)
-	ros.Subscribe(n, "on_survey", ros.Sensor, func(m *msgs.Bool) { g.overruled = !m.Data })
-	ros.Subscribe(n, "battery", ros.Sensor, g.onBattery)
+	n.Subscribe("goal", ros.Reliable, g.onGoal)
+	n.Subscribe("camera_quality", ros.Sensor, g.onQuality)
+	n.Subscribe("on_survey", ros.Sensor, func(m *msgs.Bool) { g.overruled = !m.Data })
+	n.Subscribe("battery", ros.Sensor, g.onBattery)
 	g.serve()
 	n.Every(stepPeriod, g.step)
 	n.Every(reviewPeriod, g.review)

@@ -61,16 +61,16 @@ func (r *rig) must(err error) {
 
 func (r *rig) build(n *ros.Node) error {
 	r.node = n
-	odometry := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Reliable)
-	goals := ros.NewPublisher[msgs.Goal](n, "goal", ros.Reliable)
-	verdicts := ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Reliable)
-	batteries := ros.NewPublisher[msgs.BatteryState](n, "battery", ros.Reliable)
-	ros.Subscribe(n, "setpoint", ros.Sensor, func(m *msgs.TwistStamped) { r.setpoint = m.Twist })
-	ros.Subscribe(n, "survey_status", ros.Latched, func(m *msgs.SurveyStatus) { r.status = *m })
-	ros.Subscribe(n, "coverage", ros.Latched, func(m *msgs.OccupancyGrid) {
+	odometry := n.NewPublisher[msgs.Odometry]("odom", ros.Reliable)
+	goals := n.NewPublisher[msgs.Goal]("goal", ros.Reliable)
+	verdicts := n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Reliable)
+	batteries := n.NewPublisher[msgs.BatteryState]("battery", ros.Reliable)
+	n.Subscribe("setpoint", ros.Sensor, func(m *msgs.TwistStamped) { r.setpoint = m.Twist })
+	n.Subscribe("survey_status", ros.Latched, func(m *msgs.SurveyStatus) { r.status = *m })
+	n.Subscribe("coverage", ros.Latched, func(m *msgs.OccupancyGrid) {
 		r.grid.Info, r.grid.Data = m.Info, append(r.grid.Data[:0], m.Data...)
 	})
-	ros.Subscribe(n, "photo", ros.Reliable, func(m *msgs.Photo) {
+	n.Subscribe("photo", ros.Reliable, func(m *msgs.Photo) {
 		if r.photos != nil {
 			r.photos[m.Header.Stamp] = *m
 		}
@@ -128,7 +128,7 @@ func (r *rig) flyTo(phase uint8) float64 {
 
 func (r *rig) call(service string) (answer msgs.TriggerResponse) {
 	r.t.Helper()
-	client := ros.NewClient[msgs.TriggerRequest, msgs.TriggerResponse](r.node, "guide/"+service)
+	client := r.node.NewClient[msgs.TriggerRequest, msgs.TriggerResponse]("guide/" + service)
 	client.Call(&msgs.TriggerRequest{}, time.Second, func(resp *msgs.TriggerResponse, err error) {
 		r.must(err)
 		answer = *resp

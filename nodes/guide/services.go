@@ -5,12 +5,11 @@ import (
 
 	"harrier/algo/route"
 	"harrier/msgs"
-	"harrier/ros"
 )
 
 func (g *guide) serve() {
 	trigger := func(name, done string, act func() error) {
-		ros.Serve(g.node, name, func(_ *msgs.TriggerRequest, resp *msgs.TriggerResponse) {
+		g.node.Serve(name, func(_ *msgs.TriggerRequest, resp *msgs.TriggerResponse) {
 			resp.Success, resp.Message = true, done
 			if err := act(); err != nil {
 				resp.Success, resp.Message = false, err.Error()

@@ -9,7 +9,7 @@ import (
 func init() {
 	Methods.Register("fixed", func(n *ros.Node, _ *Params) (Method, error) {
 		f := new(fixed)
-		return f, ros.Declare(n, f, nil)
+		return f, n.Declare(f, nil)
 	})
 	AllParams = append(AllParams, fixed{})
 }

@@ -33,14 +33,14 @@ type ruledTrials struct {
 
 func newMembership(n *ros.Node, shared *Params) (Method, error) {
 	var p membershipParams
-	if err := ros.Declare(n, &p, nil); err != nil {
+	if err := n.Declare(&p, nil); err != nil {
 		return nil, err
 	}
 	base, err := ReadRules(p.File)
 	if err != nil {
 		return nil, err
 	}
-	m := &learnedTerms{running: ros.NewPublisher[msgs.String](n, "rules/running", ros.Latched)}
+	m := &learnedTerms{running: n.NewPublisher[msgs.String]("rules/running", ros.Latched)}
 	if m.Learner, err = membership.New(base, pilot.Inputs, pilot.Outputs, trialRandom()); err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func New(n *ros.Node) error {
 func With(maker Maker) func(*ros.Node) error {
 	return func(n *ros.Node) (err error) {
 		p := &node{ros: n}
-		if err := ros.Declare(n, &p.params, func() error { return p.guard.Configure(p.guardConfig()) }); err != nil {
+		if err := n.Declare(&p.params, func() error { return p.guard.Configure(p.guardConfig()) }); err != nil {
 			return err
 		}
 		if p.guard, err = guard.New(p.guardConfig()); err != nil {
@@ -99,17 +99,17 @@ func (p *node) guardConfig() guard.Config { return p.params.GuardConfig(p.params
 func (p *node) connect() {
 	const watchPeriod = 200 * time.Millisecond
 	n := p.ros
-	p.goals = ros.NewPublisher[msgs.Goal](n, "goal", ros.Reliable)
-	p.speeds = ros.NewPublisher[msgs.Float32](n, "goal/speed", ros.Reliable)
-	p.altitudes = ros.NewPublisher[msgs.Float32](n, "goal/altitude", ros.Reliable)
+	p.goals = n.NewPublisher[msgs.Goal]("goal", ros.Reliable)
+	p.speeds = n.NewPublisher[msgs.Float32]("goal/speed", ros.Reliable)
+	p.altitudes = n.NewPublisher[msgs.Float32]("goal/altitude", ros.Reliable)
 	p.craft = aircraft.Follow(n, &p.params.Params)
 	p.craft.ShowPictures(p.guard, p.onQuality)
-	ros.Subscribe(n, "value", ros.Sensor, func(m *msgs.Value) {
+	n.Subscribe("value", ros.Sensor, func(m *msgs.Value) {
 		if value := aircraft.ValueOf(m); value.Known {
 			p.value, p.valueAt = value, n.Now()
 		}
 	})
-	ros.Serve(n, "~/reset", func(_ *msgs.TriggerRequest, reply *msgs.TriggerResponse) {
+	n.Serve("~/reset", func(_ *msgs.TriggerRequest, reply *msgs.TriggerResponse) {
 		p.guard.Reset()
 		reply.Success = true
 	})

@@ -52,9 +52,9 @@ func newRig(t *testing.T, p params) *rig {
 
 func (r *rig) build(n *ros.Node) error {
 	r.own = n
-	odom := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
-	verdicts := ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Sensor)
-	values := ros.NewPublisher[msgs.Value](n, "value", ros.Sensor)
+	odom := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
+	verdicts := n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Sensor)
+	values := n.NewPublisher[msgs.Value]("value", ros.Sensor)
 	ticks := 0
 	n.Every(200*time.Millisecond, func() {
 		m := &msgs.Odometry{Header: msgs.NewHeader(n.Now(), "map")}
@@ -73,14 +73,14 @@ func (r *rig) build(n *ros.Node) error {
 			verdicts.Publish(&r.verdict)
 		}
 	})
-	ros.Subscribe(n, "goal", ros.Reliable, func(m *msgs.Goal) {
+	n.Subscribe("goal", ros.Reliable, func(m *msgs.Goal) {
 		r.goal, r.goals = *m, r.goals+1
 		r.goal.Rules, r.goal.Strengths = slices.Clone(m.Rules), slices.Clone(m.Strengths)
 	})
-	ros.Subscribe(n, "goal/speed", ros.Reliable, func(m *msgs.Float32) { r.speed = m.Data })
-	ros.Subscribe(n, "goal/altitude", ros.Reliable, func(m *msgs.Float32) { r.altitude = m.Data })
-	ros.Subscribe(n, "rules/running", ros.Latched, func(m *msgs.String) { r.running = m.Data })
-	ros.Subscribe(n, "rules/operator", ros.Latched, func(m *msgs.String) { r.operator = m.Data })
+	n.Subscribe("goal/speed", ros.Reliable, func(m *msgs.Float32) { r.speed = m.Data })
+	n.Subscribe("goal/altitude", ros.Reliable, func(m *msgs.Float32) { r.altitude = m.Data })
+	n.Subscribe("rules/running", ros.Latched, func(m *msgs.String) { r.running = m.Data })
+	n.Subscribe("rules/operator", ros.Latched, func(m *msgs.String) { r.operator = m.Data })
 	return nil
 }
 

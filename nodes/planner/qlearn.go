@@ -34,7 +34,7 @@ type qValues struct {
 func newQLearn(n *ros.Node, shared *Params) (Method, error) {
 	q := &qValues{agent: qlearn.New(len(qInputs), len(pilot.Outputs), trialGamma, trialRandom())}
 	q.move.Action = make([]float64, len(pilot.Outputs))
-	ros.Subscribe(n, "value", ros.Sensor, func(m *msgs.Value) {
+	n.Subscribe("value", ros.Sensor, func(m *msgs.Value) {
 		q.context = q.context[:0]
 		for _, p := range m.Context[:min(len(m.Context), td.MaxExperts)] {
 			q.context = append(q.context, float64(p))

@@ -11,7 +11,7 @@ import (
 func init() {
 	Methods.Register("reactive", func(n *ros.Node, shared *Params) (Method, error) {
 		r := &reactive{shared: shared}
-		return r, ros.Declare(n, &r.params, nil)
+		return r, n.Declare(&r.params, nil)
 	})
 	AllParams = append(AllParams, reactiveParams{})
 }

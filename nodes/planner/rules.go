@@ -40,11 +40,11 @@ type rules struct {
 
 func newRules(n *ros.Node, shared *Params) (Method, error) {
 	r := &rules{shared: shared}
-	if err := ros.Declare(n, &r.params, r.load); err != nil {
+	if err := n.Declare(&r.params, r.load); err != nil {
 		return nil, err
 	}
-	r.operatorOut = ros.NewPublisher[msgs.String](n, "rules/operator", ros.Latched)
-	r.runningOut = ros.NewPublisher[msgs.String](n, "rules/running", ros.Latched)
+	r.operatorOut = n.NewPublisher[msgs.String]("rules/operator", ros.Latched)
+	r.runningOut = n.NewPublisher[msgs.String]("rules/running", ros.Latched)
 	return r, r.load()
 }
 

@@ -36,7 +36,7 @@ func newThesis(n *ros.Node, shared *Params) (Method, error) {
 		return nil, err
 	}
 	t := &thesis{shared: shared, engine: engine, pilot: pilot.Thesis{Rules: engine}}
-	return t, ros.Declare(n, &t.params, nil)
+	return t, n.Declare(&t.params, nil)
 }
 
 func (t *thesis) Decide(o *pilot.Observation) flight.Setting {

@@ -33,12 +33,12 @@ type frames struct {
 
 func (q *node) subscribeToCamera() {
 	n, newest := q.ros, ros.Sensor.Keep(1)
-	ros.Subscribe(n, "camera/exposure", ros.Sensor, func(m *msgs.CameraExposure) {
+	n.Subscribe("camera/exposure", ros.Sensor, func(m *msgs.CameraExposure) {
 		if m.ExposureS > 0 && m.ExposureS < 10 {
 			q.frames.exposureS, q.frames.gain, q.frames.exposureAt = float64(m.ExposureS), float64(m.Gain), n.Now()
 		}
 	})
-	ros.Subscribe(n, "camera/camera_info", newest, q.onInfo)
+	n.Subscribe("camera/camera_info", newest, q.onInfo)
 	aircraft.SubscribeToPictures(n, &q.params.Camera, "camera/image_raw", func(m *msgs.Image) {
 		q.take(m.Header, 0, func() (measure.Frame, error) { return frameOf(m) })
 	})
@@ -52,7 +52,7 @@ func (q *node) subscribeToCamera() {
 		})
 	})
 	if q.params.WindowPx > 0 {
-		ros.Subscribe(n, "camera/preview", newest, func(m *msgs.Image) {
+		n.Subscribe("camera/preview", newest, func(m *msgs.Image) {
 			if frame, err := frameOf(m); err == nil {
 				q.preview(&frame, m.Header.Stamp)
 			}

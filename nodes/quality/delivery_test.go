@@ -32,8 +32,8 @@ func TestEachPictureIsJudgedOnceWhateverItsDelivery(t *testing.T) {
 			}
 			sent, judged := 0, 0
 			camera := func(n *ros.Node) error {
-				ros.Subscribe(n, "camera_quality", ros.Reliable, func(*msgs.CameraQuality) { judged++ })
-				out, pixels := ros.NewPublisher[msgs.Image](n, "camera/image_raw", c.qos), rand.NewChaCha8([32]byte{})
+				n.Subscribe("camera_quality", ros.Reliable, func(*msgs.CameraQuality) { judged++ })
+				out, pixels := n.NewPublisher[msgs.Image]("camera/image_raw", c.qos), rand.NewChaCha8([32]byte{})
 				n.Every(time.Second, func() {
 					m := &msgs.Image{Header: msgs.NewHeader(n.Now(), ""), Width: 320, Height: 240, Step: 320, Encoding: "mono8", Data: make([]byte, 320*240)}
 					_, _ = pixels.Read(m.Data)

@@ -8,8 +8,8 @@ import (
 )
 
 func (q *node) subscribeToDetector() {
-	ros.Subscribe(q.ros, "detector/quality", ros.Sensor, func(m *msgs.Float32) { q.onDetector(m.Data) })
-	ros.Subscribe(q.ros, "detector/probabilities", ros.Sensor, func(m *msgs.Float32MultiArray) { q.onDetector(likeliest(m.Data)) })
+	q.ros.Subscribe("detector/quality", ros.Sensor, func(m *msgs.Float32) { q.onDetector(m.Data) })
+	q.ros.Subscribe("detector/probabilities", ros.Sensor, func(m *msgs.Float32MultiArray) { q.onDetector(likeliest(m.Data)) })
 }
 
 // likeliest is the chance that the likeliest class is right, or -1 for what are

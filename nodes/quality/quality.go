@@ -42,7 +42,7 @@ type node struct {
 // New builds the node.
 func New(n *ros.Node) error {
 	q := &node{ros: n, fault: "waiting for pictures on topic camera/image_raw or camera/image_raw/compressed, or for detector/quality"}
-	if err := ros.Declare(n, &q.params, nil); err != nil {
+	if err := n.Declare(&q.params, nil); err != nil {
 		return err
 	}
 	newMeasure, err := measure.Measures.Get(q.params.Measure)
@@ -50,7 +50,7 @@ func New(n *ros.Node) error {
 		return err
 	}
 	q.measure = newMeasure()
-	q.verdicts = ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Reliable)
+	q.verdicts = n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Reliable)
 	q.craft = aircraft.Follow(n, &q.params.Params)
 	q.subscribeToCamera()
 	q.subscribeToDetector()

@@ -63,12 +63,12 @@ func newRig(t *testing.T, source string) *rig {
 }
 
 func (r *rig) build(n *ros.Node) error {
-	r.exposures = ros.NewPublisher[msgs.CameraExposure](n, "camera/exposure", ros.Sensor)
-	r.raw = ros.NewPublisher[msgs.Image](n, "camera/image_raw", ros.Sensor)
-	r.compressed = ros.NewPublisher[msgs.CompressedImage](n, "camera/image_raw/compressed", ros.Sensor)
-	r.detector = ros.NewPublisher[msgs.Float32](n, "detector/quality", ros.Sensor)
-	r.probabilities = ros.NewPublisher[msgs.Float32MultiArray](n, "detector/probabilities", ros.Sensor)
-	odom := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
+	r.exposures = n.NewPublisher[msgs.CameraExposure]("camera/exposure", ros.Sensor)
+	r.raw = n.NewPublisher[msgs.Image]("camera/image_raw", ros.Sensor)
+	r.compressed = n.NewPublisher[msgs.CompressedImage]("camera/image_raw/compressed", ros.Sensor)
+	r.detector = n.NewPublisher[msgs.Float32]("detector/quality", ros.Sensor)
+	r.probabilities = n.NewPublisher[msgs.Float32MultiArray]("detector/probabilities", ros.Sensor)
+	odom := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
 	n.Every(200*time.Millisecond, func() {
 		r.state.Position.X += 2
 		m := &msgs.Odometry{Header: r.header()}
@@ -76,8 +76,8 @@ func (r *rig) build(n *ros.Node) error {
 			odom.Publish(m)
 		}
 	})
-	ros.Subscribe(n, "camera_quality", ros.Reliable, func(m *msgs.CameraQuality) { r.verdicts = append(r.verdicts, *m) })
-	ros.Subscribe(n, "/diagnostics", ros.Sensor, func(m *msgs.DiagnosticArray) { r.diagnoses += m.Status[0].Message + "\n" })
+	n.Subscribe("camera_quality", ros.Reliable, func(m *msgs.CameraQuality) { r.verdicts = append(r.verdicts, *m) })
+	n.Subscribe("/diagnostics", ros.Sensor, func(m *msgs.DiagnosticArray) { r.diagnoses += m.Status[0].Message + "\n" })
 	return nil
 }
 

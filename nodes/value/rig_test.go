@@ -35,13 +35,13 @@ func newRig(t testing.TB, params map[string]any) *rig {
 	r := &rig{t: t, graph: lockstep.New(time.Unix(1e9, 0)), speedMps: 15, heightM: 60}
 	r.must(r.graph.Start("rig", ros.Options{}, func(n *ros.Node) error {
 		r.own = n
-		r.odom = ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
-		r.quality = ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Sensor)
-		r.detector = ros.NewPublisher[msgs.Float32](n, "detector/quality", ros.Sensor)
-		r.probabilities = ros.NewPublisher[msgs.Float32MultiArray](n, "detector/probabilities", ros.Sensor)
-		r.status = ros.NewPublisher[msgs.SurveyStatus](n, "survey_status", ros.Sensor)
-		ros.Subscribe(n, "value", ros.Reliable, func(m *msgs.Value) { r.values, r.last = r.values+1, *m })
-		ros.Subscribe(n, "/diagnostics", ros.Sensor, func(m *msgs.DiagnosticArray) {
+		r.odom = n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
+		r.quality = n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Sensor)
+		r.detector = n.NewPublisher[msgs.Float32]("detector/quality", ros.Sensor)
+		r.probabilities = n.NewPublisher[msgs.Float32MultiArray]("detector/probabilities", ros.Sensor)
+		r.status = n.NewPublisher[msgs.SurveyStatus]("survey_status", ros.Sensor)
+		n.Subscribe("value", ros.Reliable, func(m *msgs.Value) { r.values, r.last = r.values+1, *m })
+		n.Subscribe("/diagnostics", ros.Sensor, func(m *msgs.DiagnosticArray) {
 			if s := m.Status[0]; s.Name == "/value" || s.Name == "value" {
 				r.diagnosis = s.Message
 			}

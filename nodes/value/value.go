@@ -45,7 +45,7 @@ func New(n *ros.Node) error { return (&node{ros: n}).start() }
 
 func (v *node) start() error {
 	n := v.ros
-	if err := ros.Declare(n, &v.params, v.reconfigure); err != nil {
+	if err := n.Declare(&v.params, v.reconfigure); err != nil {
 		return err
 	}
 	build, err := reward.Plugins.Get(v.params.Reward)
@@ -56,11 +56,11 @@ func (v *node) start() error {
 	if err := v.startLearner(); err != nil {
 		return err
 	}
-	v.out = ros.NewPublisher[msgs.Value](n, "value", ros.Reliable)
+	v.out = n.NewPublisher[msgs.Value]("value", ros.Reliable)
 	v.aircraft = aircraft.FollowSurvey(n, &v.params.Params)
-	ros.Subscribe(n, "camera_quality", ros.Sensor, v.onQuality)
-	ros.Subscribe(n, "detector/quality", ros.Sensor, v.onDetector)
-	ros.Subscribe(n, "detector/probabilities", ros.Sensor, v.onProbabilities)
+	n.Subscribe("camera_quality", ros.Sensor, v.onQuality)
+	n.Subscribe("detector/quality", ros.Sensor, v.onDetector)
+	n.Subscribe("detector/probabilities", ros.Sensor, v.onProbabilities)
 	n.Diagnose(v.diagnose)
 	n.OnClose(func() error { return v.archive.save(v.learner.Model()) })
 	return nil

@@ -38,14 +38,14 @@ func newAerostack2(n *ros.Node, p *Params) (Adapter, error) {
 		platform:   reports{node: n, periodS: infoPeriodS, silence: "waiting for Aerostack2 on topic platform/info"},
 		controller: reports{node: n, periodS: infoPeriodS, silence: "waiting for Aerostack2 on topic controller/info"},
 		params:     p,
-		pose:       ros.NewPublisher[msgs.PoseStamped](n, "motion_reference/pose", ros.Sensor),
-		twist:      ros.NewPublisher[msgs.TwistStamped](n, "motion_reference/twist", ros.Sensor),
+		pose:       n.NewPublisher[msgs.PoseStamped]("motion_reference/pose", ros.Sensor),
+		twist:      n.NewPublisher[msgs.TwistStamped]("motion_reference/twist", ros.Sensor),
 	}
-	ros.Subscribe(n, "platform/info", ros.Sensor, func(m *msgs.PlatformInfo) {
+	n.Subscribe("platform/info", ros.Sensor, func(m *msgs.PlatformInfo) {
 		a.platform.hear(unless(m.Connected && m.Armed && m.Offboard && m.Status.State == msgs.PlatformStatusFlying,
 			"waiting for the platform to be armed, offboard and flying"))
 	})
-	ros.Subscribe(n, "controller/info", ros.Sensor, func(m *msgs.ControllerInfo) {
+	n.Subscribe("controller/info", ros.Sensor, func(m *msgs.ControllerInfo) {
 		mode := &m.InputControlMode
 		a.controller.hear(unless(mode.ControlMode == msgs.ControlModePosition && mode.YawMode == msgs.ControlModeYawAngle,
 			"waiting for the controller to be set to POSITION with YAW_ANGLE"))

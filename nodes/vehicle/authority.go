@@ -2,7 +2,6 @@ package vehicle
 
 import (
 	"harrier/msgs"
-	"harrier/ros"
 )
 
 // undershootM is how far below the lowest altitude control may be taken.
@@ -54,7 +53,7 @@ func (v *vehicle) release() {
 func (v *vehicle) serveOperator() {
 	v.waiting = "starting"
 	serve := func(name, reply string, act func()) {
-		ros.Serve(v.node, name, func(_ *msgs.TriggerRequest, resp *msgs.TriggerResponse) {
+		v.node.Serve(name, func(_ *msgs.TriggerRequest, resp *msgs.TriggerResponse) {
 			act()
 			v.command()
 			resp.Success, resp.Message = true, reply

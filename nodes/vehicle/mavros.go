@@ -18,7 +18,7 @@ func init() {
 func watchMAVROS(n *ros.Node, modes ...string) *reports {
 	r := &reports{node: n, periodS: 1, silence: "waiting for the autopilot on topic mavros/state"}
 	wrongMode := "waiting for the pilot to select " + strings.Join(modes, " or ")
-	ros.Subscribe(n, "mavros/state", ros.Reliable, func(m *msgs.State) {
+	n.Subscribe("mavros/state", ros.Reliable, func(m *msgs.State) {
 		switch {
 		case !m.Connected:
 			r.hear("MAVROS is not connected to the autopilot")
@@ -50,7 +50,7 @@ func newMAVROS(n *ros.Node, mode string, primed bool) *mavros {
 	return &mavros{
 		reports: watchMAVROS(n, mode), primed: primed,
 		// Unlike setpoint_velocity, this topic has no parameter that changes its axes.
-		setpoint: ros.NewPublisher[msgs.PositionTarget](n, "mavros/setpoint_raw/local", ros.Reliable),
+		setpoint: n.NewPublisher[msgs.PositionTarget]("mavros/setpoint_raw/local", ros.Reliable),
 		// The frame names what MAVROS sends on. It takes east-north-up, and converts.
 		out: msgs.PositionTarget{CoordinateFrame: msgs.PositionTargetFrameLocalNed, TypeMask: velocityAndYawRate},
 	}

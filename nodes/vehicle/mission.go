@@ -52,7 +52,7 @@ type missionSpeed struct {
 
 func newMissionSpeed(n *ros.Node, p *Params) (Adapter, error) {
 	a := &missionSpeed{reports: watchMAVROS(n, "AUTO.MISSION", "AUTO"), params: p,
-		client:  ros.NewClient[msgs.CommandLongRequest, msgs.CommandLongResponse](n, "mavros/cmd/command"),
+		client:  n.NewClient[msgs.CommandLongRequest, msgs.CommandLongResponse]("mavros/cmd/command"),
 		request: msgs.CommandLongRequest{Command: doChangeSpeed, Param1: groundSpeed, Param3: sameThrottle}}
 	n.Diagnose(func() (ros.Level, string) { return aircraft.Warning(a.problem, "no speed command has failed") })
 	return a, nil

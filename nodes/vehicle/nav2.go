@@ -24,7 +24,7 @@ func newNav2(n *ros.Node, p *Params) (Adapter, error) {
 	if p.Nav2MaxSpeedMps == 0 {
 		return nil, errors.New("the nav2 adapter needs nav2.max_speed_mps: the top speed set in Nav2's controller")
 	}
-	return &nav2{node: n, params: p, limit: ros.NewPublisher[msgs.SpeedLimit](n, "speed_limit", ros.Reliable)}, nil
+	return &nav2{node: n, params: p, limit: n.NewPublisher[msgs.SpeedLimit]("speed_limit", ros.Reliable)}, nil
 }
 
 func (*nav2) Refusal() string { return "" }

@@ -50,9 +50,9 @@ type upstream struct {
 }
 
 func (u *upstream) build(n *ros.Node) error {
-	verdicts := ros.NewPublisher[msgs.CameraQuality](n, "camera_quality", ros.Reliable)
-	goals := ros.NewPublisher[msgs.Goal](n, "goal", ros.Reliable)
-	setpoints := ros.NewPublisher[msgs.TwistStamped](n, "setpoint", ros.Reliable)
+	verdicts := n.NewPublisher[msgs.CameraQuality]("camera_quality", ros.Reliable)
+	goals := n.NewPublisher[msgs.Goal]("goal", ros.Reliable)
+	setpoints := n.NewPublisher[msgs.TwistStamped]("setpoint", ros.Reliable)
 	n.Every(100*time.Millisecond, func() {
 		header := msgs.NewHeader(n.Now(), "")
 		if !u.noPictures {
@@ -65,15 +65,15 @@ func (u *upstream) build(n *ros.Node) error {
 			setpoints.Publish(&msgs.TwistStamped{Header: header, Twist: msgs.Twist{Linear: u.velocity, Angular: msgs.Vector3{Z: u.yawRate}}})
 		}
 	})
-	ros.Subscribe(n, "on_survey", ros.Reliable, func(m *msgs.Bool) { u.onSurvey = m.Data })
-	ros.Subscribe(n, "/diagnostics", ros.Reliable, func(m *msgs.DiagnosticArray) {
+	n.Subscribe("on_survey", ros.Reliable, func(m *msgs.Bool) { u.onSurvey = m.Data })
+	n.Subscribe("/diagnostics", ros.Reliable, func(m *msgs.DiagnosticArray) {
 		if m.Status[0].Name == n.Resolve("vehicle") {
 			u.diagnosis = m.Status[0].Message
 		}
 	})
 	u.services = map[string]*ros.Client[msgs.TriggerRequest, msgs.TriggerResponse]{}
 	for _, name := range []string{"pause", "resume"} {
-		u.services[name] = ros.NewClient[msgs.TriggerRequest, msgs.TriggerResponse](n, "vehicle/"+name)
+		u.services[name] = n.NewClient[msgs.TriggerRequest, msgs.TriggerResponse]("vehicle/" + name)
 	}
 	return nil
 }

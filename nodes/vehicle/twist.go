@@ -9,13 +9,13 @@ import (
 
 func init() {
 	Adapters.Register("twist", func(n *ros.Node, p *Params) (Adapter, error) {
-		cmdVel := ros.NewPublisher[msgs.Twist](n, "cmd_vel", ros.Reliable)
+		cmdVel := n.NewPublisher[msgs.Twist]("cmd_vel", ros.Reliable)
 		t := newTwist(p, "body")
 		t.publish = func() { cmdVel.Publish(&t.out.Twist) }
 		return t, nil
 	})
 	Adapters.Register("twist_stamped", func(n *ros.Node, p *Params) (Adapter, error) {
-		cmdVel := ros.NewPublisher[msgs.TwistStamped](n, "cmd_vel", ros.Reliable)
+		cmdVel := n.NewPublisher[msgs.TwistStamped]("cmd_vel", ros.Reliable)
 		t := newTwist(p, "enu")
 		t.publish = func() {
 			t.out.Header.Stamp = msgs.NewTime(n.Now())

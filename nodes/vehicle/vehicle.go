@@ -47,7 +47,7 @@ type vehicle struct {
 // New builds the node.
 func New(n *ros.Node) error {
 	v := &vehicle{node: n}
-	if err := ros.Declare(n, &v.params, func() error { return v.guard.Configure(v.guardConfig()) }); err != nil {
+	if err := n.Declare(&v.params, func() error { return v.guard.Configure(v.guardConfig()) }); err != nil {
 		return err
 	}
 	if err := v.startGuard(); err != nil {
@@ -58,9 +58,9 @@ func New(n *ros.Node) error {
 	}
 	v.aircraft = aircraft.Follow(n, &v.params.Params)
 	v.aircraft.ShowPictures(v.guard, nil)
-	ros.Subscribe(n, "goal", ros.Sensor, v.onGoal)
+	n.Subscribe("goal", ros.Sensor, v.onGoal)
 	if v.steerer != nil {
-		ros.Subscribe(n, "setpoint", ros.Sensor, v.onSetpoint)
+		n.Subscribe("setpoint", ros.Sensor, v.onSetpoint)
 	}
 	n.Every(period, func() {
 		if !v.commanded {
@@ -178,7 +178,7 @@ func (v *vehicle) pace(now time.Time, stale guard.Reason) {
 // reportOnSurvey tells the learners when flight is not the survey's: before
 // take-off, in a pilot's hands, or on a stack's own way to and from the field.
 func (v *vehicle) reportOnSurvey() {
-	onSurvey := ros.NewPublisher[msgs.Bool](v.node, "on_survey", ros.Reliable)
+	onSurvey := v.node.NewPublisher[msgs.Bool]("on_survey", ros.Reliable)
 	var m msgs.Bool
 	v.node.Every(aircraft.SurveyPeriod/2, func() {
 		at := orb.Point{v.state.Position.X, v.state.Position.Y}

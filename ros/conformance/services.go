@@ -18,7 +18,7 @@ func call[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](r *tr
 	var failure error
 	ended := false
 	n.Do(func() {
-		ros.NewClient[Req, Resp, PReq, PResp](n, service).Call(request, patience, func(reply *Resp, err error) {
+		n.NewClient[Req, Resp, PReq, PResp](service).Call(request, patience, func(reply *Resp, err error) {
 			if ended, failure = true, err; err == nil {
 				*response = *reply
 			}
@@ -29,7 +29,7 @@ func call[Req, Resp any, PReq msgs.Pointer[Req], PResp msgs.Pointer[Resp]](r *tr
 }
 
 func serveEcho(n *ros.Node) {
-	ros.Serve(n, "echo", func(req *msgs.CommandLongRequest, resp *msgs.CommandLongResponse) {
+	n.Serve("echo", func(req *msgs.CommandLongRequest, resp *msgs.CommandLongResponse) {
 		resp.Success, resp.Result = req.Param7 == 7.5, uint8(req.Command)
 	})
 }
@@ -41,7 +41,7 @@ func concurrentClients(r *trial) {
 	var answered [2]int
 	for i := range nodes {
 		nodes[i] = r.start(fmt.Sprint("client", i), ros.Options{}, func(n *ros.Node) {
-			client := ros.NewClient[msgs.CommandLongRequest, msgs.CommandLongResponse](n, "echo")
+			client := n.NewClient[msgs.CommandLongRequest, msgs.CommandLongResponse]("echo")
 			for j := range calls {
 				client.Call(&msgs.CommandLongRequest{Command: uint16(10*i + j), Param7: 7.5}, patience, func(resp *msgs.CommandLongResponse, err error) {
 					r.equal("reply", fmt.Sprint(resp, err), fmt.Sprint(&msgs.CommandLongResponse{Success: true, Result: uint8(10*i + j)}, nil))
@@ -58,7 +58,7 @@ func concurrentClients(r *trial) {
 func lateServer(r *trial) {
 	var ends []error
 	n := r.start("client", ros.Options{}, func(n *ros.Node) {
-		client := ros.NewClient[msgs.CommandLongRequest, msgs.CommandLongResponse](n, "echo")
+		client := n.NewClient[msgs.CommandLongRequest, msgs.CommandLongResponse]("echo")
 		for _, timeout := range []time.Duration{patience, 5 * step} {
 			client.Call(new(msgs.CommandLongRequest), timeout, func(_ *msgs.CommandLongResponse, err error) { ends = append(ends, err) })
 		}
@@ -85,7 +85,7 @@ type tuning struct {
 func (r *trial) startTuned() (tool *ros.Node) {
 	r.start("tuned", ros.Options{Params: map[string]any{"limits.retries": 1}}, func(n *ros.Node) {
 		p := new(tuning)
-		r.must(ros.Declare(n, p, func() error {
+		r.must(n.Declare(p, func() error {
 			if p.Limits.Retries == 3 {
 				return errors.New("not three")
 			}
@@ -158,7 +158,7 @@ func changeParameters(r *trial) {
 
 	announced, gain := false, 0.0
 	tool.Do(func() {
-		ros.Subscribe(tool, "/parameter_events", ros.Reliable, func(e *msgs.ParameterEvent) {
+		tool.Subscribe("/parameter_events", ros.Reliable, func(e *msgs.ParameterEvent) {
 			announced = announced || e.Node == r.namespace+"/tuned" && len(e.ChangedParameters) == 1 && e.ChangedParameters[0].Name == "gains"
 		})
 		tool.Every(5*step, func() {

@@ -15,7 +15,7 @@ import (
 // repeat publishes a text again and again, since a message that is published
 // before its subscriber has been discovered is lost.
 func repeat(n *ros.Node, topic string, qos ros.QoS, text string) *ros.Publisher[msgs.String] {
-	out := ros.NewPublisher[msgs.String](n, topic, qos)
+	out := n.NewPublisher[msgs.String](topic, qos)
 	n.Every(step, func() { out.Publish(&msgs.String{Data: text}) })
 	return out
 }
@@ -29,7 +29,7 @@ type inbox struct {
 func (r *trial) listen(name string, o ros.Options, topic string, qos ros.QoS) *inbox {
 	in := new(inbox)
 	in.node = r.start(name, o, func(n *ros.Node) {
-		ros.Subscribe(n, topic, qos, func(m *msgs.String) {
+		n.Subscribe(topic, qos, func(m *msgs.String) {
 			if !slices.Contains(in.texts, m.Data) {
 				in.texts = append(in.texts, m.Data)
 			}
@@ -76,7 +76,7 @@ func sensorSubscription(r *trial) {
 
 func latched(r *trial) {
 	r.start("talker", ros.Options{}, func(n *ros.Node) {
-		out := ros.NewPublisher[msgs.String](n, "words", ros.Latched.Keep(2))
+		out := n.NewPublisher[msgs.String]("words", ros.Latched.Keep(2))
 		for _, text := range []string{"one", "two", "three"} {
 			out.Publish(&msgs.String{Data: text})
 		}
@@ -90,9 +90,9 @@ func largeMessage(r *trial) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(sent.Data)
 	var got []byte
 	viewer := r.start("viewer", ros.Options{}, func(n *ros.Node) {
-		ros.Subscribe(n, "image", ros.Latched, func(m *msgs.Image) { got = m.AppendCDR(nil) })
+		n.Subscribe("image", ros.Latched, func(m *msgs.Image) { got = m.AppendCDR(nil) })
 	})
-	r.start("camera", ros.Options{}, func(n *ros.Node) { ros.NewPublisher[msgs.Image](n, "image", ros.Latched).Publish(&sent) })
+	r.start("camera", ros.Options{}, func(n *ros.Node) { n.NewPublisher[msgs.Image]("image", ros.Latched).Publish(&sent) })
 	r.await(viewer, "the picture", func() bool { return got != nil })
 	if !bytes.Equal(got, sent.AppendCDR(nil)) {
 		r.Error("the picture changed on its way")
@@ -127,7 +127,7 @@ func oneAtATime(r *trial) {
 		runs[kind]++
 	}
 	n := r.start("busy", ros.Options{}, func(n *ros.Node) {
-		ros.Subscribe(n, "words", ros.Sensor, func(*msgs.String) { enter(0) })
+		n.Subscribe("words", ros.Sensor, func(*msgs.String) { enter(0) })
 		n.Every(time.Millisecond, func() { enter(1) })
 		n.Every(time.Millisecond, func() {
 			enter(2)
@@ -163,14 +163,14 @@ func closing(r *trial) {
 func diagnostics(r *trial) {
 	var status string
 	monitor := r.start("monitor", ros.Options{}, func(n *ros.Node) {
-		ros.Subscribe(n, "/diagnostics", ros.Reliable, func(m *msgs.DiagnosticArray) {
+		n.Subscribe("/diagnostics", ros.Reliable, func(m *msgs.DiagnosticArray) {
 			if s := m.Status[0]; s.Name == r.namespace+"/idle" && s.Level == msgs.DiagnosticStatusWarn {
 				status = s.Message + "; " + s.Values[0].Key + ": " + s.Values[0].Value
 			}
 		})
 	})
 	r.start("idle", ros.Options{}, func(n *ros.Node) {
-		ros.Subscribe(n, "odom", ros.Sensor, func(*msgs.Odometry) {})
+		n.Subscribe("odom", ros.Sensor, func(*msgs.Odometry) {})
 		n.Diagnose(func() (ros.Level, string) { return ros.OK, "the camera is fine" })
 		n.Diagnose(func() (ros.Level, string) { return ros.Warn, "waiting for odom" })
 	})
@@ -181,7 +181,7 @@ func diagnostics(r *trial) {
 func simulatedTime(r *trial) {
 	clock, now := ros.Options{Remaps: []ros.Remap{{From: "/clock", To: "clock"}}}, msgs.Clock{}
 	simulator := r.start("simulator", clock, func(n *ros.Node) {
-		out := ros.NewPublisher[msgs.Clock](n, "/clock", ros.Sensor)
+		out := n.NewPublisher[msgs.Clock]("/clock", ros.Sensor)
 		n.Every(step, func() { out.Publish(&now) })
 	})
 	var ticks []int64

@@ -52,7 +52,7 @@ func TestTheLogReachesALateReaderOfRosout(t *testing.T) {
 	ddstest.Isolate(t)
 	start(t, "planner", func(n *ros.Node) { n.Log().Warn("low light", "lux", 150) })
 	var got msgs.Log
-	n := start(t, "console", func(n *ros.Node) { ros.Subscribe(n, "/rosout", ros.Latched, func(m *msgs.Log) { got = *m }) })
+	n := start(t, "console", func(n *ros.Node) { n.Subscribe("/rosout", ros.Latched, func(m *msgs.Log) { got = *m }) })
 	await(t, n, func() bool {
 		return got.Name == "planner" && got.Msg == "low light lux=150" && got.Level == msgs.LogWarn
 	})
@@ -60,11 +60,11 @@ func TestTheLogReachesALateReaderOfRosout(t *testing.T) {
 
 func TestAPublisherThatCannotBeHeardIsReported(t *testing.T) {
 	ddstest.Isolate(t)
-	start(t, "planner", func(n *ros.Node) { ros.NewPublisher[msgs.Goal](n, "goal", ros.Sensor) })
+	start(t, "planner", func(n *ros.Node) { n.NewPublisher[msgs.Goal]("goal", ros.Sensor) })
 	var log string
 	n := start(t, "vehicle", func(n *ros.Node) {
-		ros.Subscribe(n, "goal", ros.Reliable, func(*msgs.Goal) {})
-		ros.Subscribe(n, "/rosout", ros.Latched, func(m *msgs.Log) { log = m.Msg })
+		n.Subscribe("goal", ros.Reliable, func(*msgs.Goal) {})
+		n.Subscribe("/rosout", ros.Latched, func(m *msgs.Log) { log = m.Msg })
 	})
 	await(t, n, func() bool { return strings.Contains(log, "cannot hear a publisher on /goal") })
 }
@@ -72,10 +72,10 @@ func TestAPublisherThatCannotBeHeardIsReported(t *testing.T) {
 func TestABusyNodeFindsOnlyTheNewestMessagesWaiting(t *testing.T) {
 	ddstest.Isolate(t)
 	var out *ros.Publisher[msgs.Float64]
-	talker := start(t, "talker", func(n *ros.Node) { out = ros.NewPublisher[msgs.Float64](n, "count", ros.Reliable) })
+	talker := start(t, "talker", func(n *ros.Node) { out = n.NewPublisher[msgs.Float64]("count", ros.Reliable) })
 	var heard []float64
 	n := start(t, "listener", func(n *ros.Node) {
-		ros.Subscribe(n, "count", ros.Reliable, func(m *msgs.Float64) { heard = append(heard, m.Data) })
+		n.Subscribe("count", ros.Reliable, func(m *msgs.Float64) { heard = append(heard, m.Data) })
 	})
 	const sent = 10_000
 	n.Do(func() {
@@ -97,8 +97,8 @@ func TestARoundTripAllocatesNothing(t *testing.T) {
 	var out *ros.Publisher[msgs.Odometry]
 	back, m := make(chan struct{}), new(msgs.Odometry)
 	n := start(t, "echo", func(n *ros.Node) {
-		out = ros.NewPublisher[msgs.Odometry](n, "odom", ros.Reliable)
-		ros.Subscribe(n, "odom", ros.Reliable, func(*msgs.Odometry) { back <- struct{}{} })
+		out = n.NewPublisher[msgs.Odometry]("odom", ros.Reliable)
+		n.Subscribe("odom", ros.Reliable, func(*msgs.Odometry) { back <- struct{}{} })
 	})
 	if allocations := testing.AllocsPerRun(200, func() {
 		n.Do(func() { out.Publish(m) })
@@ -111,13 +111,13 @@ func TestARoundTripAllocatesNothing(t *testing.T) {
 func TestRunWaitsForTheCallsOfAClosingNode(t *testing.T) {
 	ddstest.Isolate(t)
 	start(t, "autopilot", func(n *ros.Node) {
-		ros.Serve(n, "restore", func(_ *msgs.TriggerRequest, r *msgs.TriggerResponse) { r.Success = true })
+		n.Serve("restore", func(_ *msgs.TriggerRequest, r *msgs.TriggerResponse) { r.Success = true })
 	})
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
 	restored := false
 	err := ros.Run(interrupted, "vehicle", ros.Options{}, Open, func(n *ros.Node) error {
-		client := ros.NewClient[msgs.TriggerRequest, msgs.TriggerResponse](n, "restore")
+		client := n.NewClient[msgs.TriggerRequest, msgs.TriggerResponse]("restore")
 		n.OnClose(func() error {
 			client.Call(new(msgs.TriggerRequest), time.Minute, func(r *msgs.TriggerResponse, err error) { restored = err == nil && r.Success })
 			return nil

@@ -53,12 +53,12 @@ func TestTopicsWorkWithFastDDSAndServicesSayWhyNot(t *testing.T) {
 	var callEnd error
 	var advice string
 	n := start(t, "asker", func(n *ros.Node) {
-		out, question := ros.NewPublisher[msgs.TwistStamped](n, "question", ros.Reliable), twist("base_link", 1.5)
+		out, question := n.NewPublisher[msgs.TwistStamped]("question", ros.Reliable), twist("base_link", 1.5)
 		n.Every(20*time.Millisecond, func() { out.Publish(&question) })
-		ros.Subscribe(n, "answer", ros.Reliable, func(m *msgs.TwistStamped) { answers = append(answers, *m) })
-		ros.Subscribe(n, "/rosout", ros.Latched.Keep(10), func(m *msgs.Log) { advice += m.Msg })
-		ros.Serve(n, "ours", func(*msgs.TriggerRequest, *msgs.TriggerResponse) { t.Error("served a request that has no label") })
-		ros.NewClient[msgs.TriggerRequest, msgs.TriggerResponse](n, "theirs").Call(new(msgs.TriggerRequest), time.Hour,
+		n.Subscribe("answer", ros.Reliable, func(m *msgs.TwistStamped) { answers = append(answers, *m) })
+		n.Subscribe("/rosout", ros.Latched.Keep(10), func(m *msgs.Log) { advice += m.Msg })
+		n.Serve("ours", func(*msgs.TriggerRequest, *msgs.TriggerResponse) { t.Error("served a request that has no label") })
+		n.NewClient[msgs.TriggerRequest, msgs.TriggerResponse]("theirs").Call(new(msgs.TriggerRequest), time.Hour,
 			func(_ *msgs.TriggerResponse, err error) { callEnd = err })
 	})
 	startFastDDSPeer(t)

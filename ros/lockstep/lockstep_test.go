@@ -24,7 +24,7 @@ func must(t testing.TB, err error) {
 
 // counter publishes 1, 2, 3… on "count", ten times a second.
 func counter(n *ros.Node) error {
-	out, m := ros.NewPublisher[msgs.Float64](n, "count", ros.Reliable), new(msgs.Float64)
+	out, m := n.NewPublisher[msgs.Float64]("count", ros.Reliable), new(msgs.Float64)
 	n.Every(100*time.Millisecond, func() {
 		m.Data++
 		out.Publish(m)
@@ -37,7 +37,7 @@ func counted(t *testing.T) (*lockstep.Graph, *[]string) {
 	g, heard := lockstep.New(epoch), new([]string)
 	must(t, g.Start("counter", ros.Options{}, counter))
 	must(t, g.Start("listener", ros.Options{}, func(n *ros.Node) error {
-		ros.Subscribe(n, "count", ros.Reliable, func(m *msgs.Float64) {
+		n.Subscribe("count", ros.Reliable, func(m *msgs.Float64) {
 			*heard = append(*heard, fmt.Sprintf("%v@%d", m.Data, n.Now().Sub(epoch).Milliseconds()))
 		})
 		return nil
@@ -123,14 +123,14 @@ func relay(t testing.TB) *lockstep.Graph {
 	g := lockstep.New(epoch)
 	g.Tap(func(*lockstep.Message) {})
 	must(t, g.Start("aircraft", ros.Options{}, func(n *ros.Node) error {
-		out, m := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor), new(msgs.Odometry)
+		out, m := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor), new(msgs.Odometry)
 		n.Every(10*time.Millisecond, func() { out.Publish(m) })
-		ros.Subscribe(n, "goal", ros.Latched, func(*msgs.Goal) {})
+		n.Subscribe("goal", ros.Latched, func(*msgs.Goal) {})
 		return nil
 	}))
 	must(t, g.Start("planner", ros.Options{}, func(n *ros.Node) error {
-		out, m := ros.NewPublisher[msgs.Goal](n, "goal", ros.Latched), new(msgs.Goal)
-		ros.Subscribe(n, "odom", ros.Sensor, func(*msgs.Odometry) { out.Publish(m) })
+		out, m := n.NewPublisher[msgs.Goal]("goal", ros.Latched), new(msgs.Goal)
+		n.Subscribe("odom", ros.Sensor, func(*msgs.Odometry) { out.Publish(m) })
 		n.Diagnose(func() (ros.Level, string) { return ros.Warn, "waiting" })
 		return nil
 	}))

@@ -76,7 +76,7 @@ func kept(t *testing.T, land ground.Ground, paramFile string, weather scenario.W
 	g := lockstep.New(time.Unix(1000, 0))
 	must(t, g.Start("quality", ros.Options{ParamFiles: []string{paramFile}, Known: nodes.Parameters()}, node.New))
 	must(t, g.Start("aircraft", ros.Options{}, func(n *ros.Node) error {
-		odom, images, tick := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor), ros.NewPublisher[msgs.Image](n, "camera/image_raw", ros.Sensor), 0
+		odom, images, tick := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor), n.NewPublisher[msgs.Image]("camera/image_raw", ros.Sensor), 0
 		n.Every(100*time.Millisecond, func() {
 			m := msgs.Odometry{Header: msgs.NewHeader(n.Now(), "map")}
 			m.Pose.Pose = msgs.Pose{Position: msgs.Point{X: speedMps * float64(tick) / 10, Z: heightM}, Orientation: msgs.Quaternion{W: 1}}
@@ -86,7 +86,7 @@ func kept(t *testing.T, land ground.Ground, paramFile string, weather scenario.W
 			}
 			tick++
 		})
-		ros.Subscribe(n, "camera_quality", ros.Reliable, func(m *msgs.CameraQuality) {
+		n.Subscribe("camera_quality", ros.Reliable, func(m *msgs.CameraQuality) {
 			if m.Usable {
 				share += 1.0 / pictures
 			}

@@ -26,29 +26,29 @@ type Logbook struct {
 // and now is the clock that stamps it.
 func Open(n *ros.Node, p *aircraft.Params, now func() time.Time) *Logbook {
 	l := &Logbook{Flight: Flight{Camera: p.Camera, Limits: p.Limits}, now: now, craft: aircraft.NewTracker(&p.Odometry), byStamp: map[msgs.Time]int{}}
-	ros.Subscribe(n, "odom", ros.Sensor, func(m *msgs.Odometry) { l.craft.Odometry(now(), m) })
-	ros.Subscribe(n, "twist", ros.Sensor, func(m *msgs.TwistStamped) { l.craft.Twist(now(), m) })
-	ros.Subscribe(n, "pose", ros.Sensor, func(m *msgs.PoseStamped) { l.craft.Pose(now(), m) })
-	ros.Subscribe(n, "range", ros.Sensor, func(m *msgs.Range) { l.craft.Range(now(), m) })
+	n.Subscribe("odom", ros.Sensor, func(m *msgs.Odometry) { l.craft.Odometry(now(), m) })
+	n.Subscribe("twist", ros.Sensor, func(m *msgs.TwistStamped) { l.craft.Twist(now(), m) })
+	n.Subscribe("pose", ros.Sensor, func(m *msgs.PoseStamped) { l.craft.Pose(now(), m) })
+	n.Subscribe("range", ros.Sensor, func(m *msgs.Range) { l.craft.Range(now(), m) })
 	aircraft.SubscribeToPictures(n, &p.Camera, "camera/image_raw", l.album.onFrame)
 	aircraft.SubscribeToPictures(n, &p.Camera, "camera/image_raw/compressed", l.album.onCompressed)
-	ros.Subscribe(n, "camera/preview", ros.Sensor, l.album.onPreview)
-	ros.Subscribe(n, "camera_quality", ros.Sensor, l.onQuality)
-	ros.Subscribe(n, "goal", ros.Reliable, l.onGoal)
-	ros.Subscribe(n, "value", ros.Sensor, func(m *msgs.Value) {
+	n.Subscribe("camera/preview", ros.Sensor, l.album.onPreview)
+	n.Subscribe("camera_quality", ros.Sensor, l.onQuality)
+	n.Subscribe("goal", ros.Reliable, l.onGoal)
+	n.Subscribe("value", ros.Sensor, func(m *msgs.Value) {
 		if s := l.sample(m.Header.Stamp); s != nil {
 			s.Reward, s.Value, s.Context = float64(m.Reward), aircraft.ValueOf(m).Forecast, slices.Clone(m.Context)
 		}
 	})
-	ros.Subscribe(n, "photo", ros.Reliable.Keep(10_000), func(m *msgs.Photo) {
+	n.Subscribe("photo", ros.Reliable.Keep(10_000), func(m *msgs.Photo) {
 		if s := l.sample(m.Header.Stamp); s != nil {
 			s.Kept = m.Kept
 		}
 	})
-	ros.Subscribe(n, "context_change", ros.Reliable, func(m *msgs.ContextChange) {
+	n.Subscribe("context_change", ros.Reliable, func(m *msgs.ContextChange) {
 		l.Changes = append(l.Changes, Change{m.Header.Stamp.Time().Sub(l.start).Seconds(), m.What})
 	})
-	ros.Subscribe(n, "rules/running", ros.Latched, func(m *msgs.String) {
+	n.Subscribe("rules/running", ros.Latched, func(m *msgs.String) {
 		l.Rules = append(l.Rules, Rules{l.lastS(), m.Data})
 	})
 	return l

@@ -22,8 +22,8 @@ type listener struct {
 
 func listen(n *ros.Node, r *Result) *listener {
 	l := &listener{result: r, start: n.Now(), complaints: map[string]int{}}
-	ros.Subscribe(n, "goal", ros.Reliable, func(m *msgs.Goal) { r.Goals = append(r.Goals, l.goal(n.Now(), m)) })
-	ros.Subscribe(n, "/diagnostics", ros.Sensor, func(m *msgs.DiagnosticArray) {
+	n.Subscribe("goal", ros.Reliable, func(m *msgs.Goal) { r.Goals = append(r.Goals, l.goal(n.Now(), m)) })
+	n.Subscribe("/diagnostics", ros.Sensor, func(m *msgs.DiagnosticArray) {
 		for _, status := range m.Status {
 			if status.Level != msgs.DiagnosticStatusOK {
 				l.complaints[status.Name+": "+status.Message]++

@@ -27,7 +27,7 @@ type feeder func(m bag.Message) error
 
 // feed publishes recorded messages on one of the nodes' topics.
 func feed[M any, P msgs.Pointer[M]](p *player, topic string) feeder {
-	publisher, message := ros.NewPublisher[M, P](p.node, topic, ros.Reliable), new(M)
+	publisher, message := p.node.NewPublisher[M, P](topic, ros.Reliable), new(M)
 	return func(m bag.Message) error {
 		err := P(message).DecodeCDR(m.Data)
 		if err == nil {

@@ -17,7 +17,7 @@ const px4Odometry = "px4/odometry"
 // feedPX4 publishes it as north-east-down odometry with a velocity along those
 // axes. The stamp is left unset, since PX4's clock need not be the camera's.
 func feedPX4(p *player, _ string) feeder {
-	publisher, from, to := ros.NewPublisher[msgs.Odometry](p.node, odom, ros.Reliable), new(msgs.VehicleOdometry), new(msgs.Odometry)
+	publisher, from, to := p.node.NewPublisher[msgs.Odometry](odom, ros.Reliable), new(msgs.VehicleOdometry), new(msgs.Odometry)
 	vector := func(v [3]float32) r3.Vec { return r3.Vec{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])} }
 	return func(m bag.Message) error {
 		// The older message has covariance matrices, and would decode as nonsense.

@@ -64,20 +64,20 @@ func (r *Rig) Connect(n *ros.Node) {
 	r.advertise(n)
 	r.shakes, r.byStamp = rand.New(rand.NewPCG(r.Seed, 7)), map[msgs.Time]int{}
 	r.referee = judge.Referee{Limits: r.Site.Limits, Camera: r.Site.Camera.Geometry, Fence: r.Site.Field.Fence}
-	ros.Subscribe(n, "cmd_vel", ros.Sensor, func(m *msgs.TwistStamped) {
+	n.Subscribe("cmd_vel", ros.Sensor, func(m *msgs.TwistStamped) {
 		r.command = helicopter.Command{Velocity: r3.Vec(m.Twist.Linear), YawRateRadps: m.Twist.Angular.Z}
 		r.fresh, r.commanded = true, true
 	})
-	ros.Subscribe(n, "goal", ros.Reliable, func(m *msgs.Goal) {
+	n.Subscribe("goal", ros.Reliable, func(m *msgs.Goal) {
 		r.advised = true
 		r.referee.Asked(flight.Setting{SpeedMps: float64(m.SpeedMps), AltitudeM: float64(m.AltitudeM)})
 	})
-	ros.Subscribe(n, "photo", ros.Reliable.Keep(10_000), func(m *msgs.Photo) {
+	n.Subscribe("photo", ros.Reliable.Keep(10_000), func(m *msgs.Photo) {
 		if i, ok := r.byStamp[m.Header.Stamp]; ok {
 			r.photos[i].kept = m.Kept
 		}
 	})
-	ros.Subscribe(n, "survey_status", ros.Latched, func(m *msgs.SurveyStatus) {
+	n.Subscribe("survey_status", ros.Latched, func(m *msgs.SurveyStatus) {
 		if !r.Over() {
 			r.status = *m
 		}

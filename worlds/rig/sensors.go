@@ -36,11 +36,11 @@ type exposed struct {
 }
 
 func (s *sensors) advertise(n *ros.Node) {
-	s.odometryOut = ros.NewPublisher[msgs.Odometry](n, "odom", ros.Reliable)
-	s.rangeOut = ros.NewPublisher[msgs.Range](n, "range", ros.Reliable)
-	s.exposureOut = ros.NewPublisher[msgs.CameraExposure](n, "camera/exposure", ros.Reliable)
-	s.frameOut = ros.NewPublisher[msgs.Image](n, "camera/image_raw", ros.Reliable)
-	s.previewOut = ros.NewPublisher[msgs.Image](n, "camera/preview", ros.Reliable)
+	s.odometryOut = n.NewPublisher[msgs.Odometry]("odom", ros.Reliable)
+	s.rangeOut = n.NewPublisher[msgs.Range]("range", ros.Reliable)
+	s.exposureOut = n.NewPublisher[msgs.CameraExposure]("camera/exposure", ros.Reliable)
+	s.frameOut = n.NewPublisher[msgs.Image]("camera/image_raw", ros.Reliable)
+	s.previewOut = n.NewPublisher[msgs.Image]("camera/preview", ros.Reliable)
 }
 
 func (s *sensors) sendMotion(now time.Time, body *helicopter.State, heightM float64, ranged bool) {

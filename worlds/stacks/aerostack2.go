@@ -26,20 +26,20 @@ type Aerostack2 struct {
 // Build builds its node.
 func (c *Aerostack2) Build(n *ros.Node) error {
 	const earth = "earth"
-	ros.Subscribe(n, "motion_reference/pose", ros.Sensor, func(m *msgs.PoseStamped) {
+	n.Subscribe("motion_reference/pose", ros.Sensor, func(m *msgs.PoseStamped) {
 		if c.References++; m.Header.FrameID == earth {
 			c.pose = new(m.Pose)
 		}
 	})
-	ros.Subscribe(n, "motion_reference/twist", ros.Sensor, func(m *msgs.TwistStamped) {
+	n.Subscribe("motion_reference/twist", ros.Sensor, func(m *msgs.TwistStamped) {
 		if c.References++; m.Header.FrameID == earth {
 			c.twist = r3.Vec(m.Twist.Linear)
 		}
 	})
-	pose := ros.NewPublisher[msgs.PoseStamped](n, "self_localization/pose", ros.Sensor)
-	twist := ros.NewPublisher[msgs.TwistStamped](n, "self_localization/twist", ros.Sensor)
-	platform := ros.NewPublisher[msgs.PlatformInfo](n, "platform/info", ros.Reliable)
-	controller := ros.NewPublisher[msgs.ControllerInfo](n, "controller/info", ros.Reliable)
+	pose := n.NewPublisher[msgs.PoseStamped]("self_localization/pose", ros.Sensor)
+	twist := n.NewPublisher[msgs.TwistStamped]("self_localization/twist", ros.Sensor)
+	platform := n.NewPublisher[msgs.PlatformInfo]("platform/info", ros.Reliable)
+	controller := n.NewPublisher[msgs.ControllerInfo]("controller/info", ros.Reliable)
 	c.fly(n, c.control, func(m *msgs.Odometry) {
 		pose.Publish(&msgs.PoseStamped{Header: msgs.NewHeader(n.Now(), earth), Pose: m.Pose.Pose})
 		twist.Publish(&msgs.TwistStamped{Header: msgs.NewHeader(n.Now(), m.ChildFrameID), Twist: m.Twist.Twist})

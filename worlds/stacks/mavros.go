@@ -50,16 +50,16 @@ type MAVROS struct {
 // Build builds its node.
 func (c *MAVROS) Build(n *ros.Node) error {
 	c.node = n
-	if err := ros.Declare(n, &c.Pilot, nil); err != nil {
+	if err := n.Declare(&c.Pilot, nil); err != nil {
 		return err
 	}
-	ros.Serve(n, "mavros/cmd/command", c.command)
-	ros.Subscribe(n, "mavros/setpoint_raw/local", ros.Sensor, c.target)
-	state := ros.NewPublisher[msgs.State](n, "mavros/state", ros.Latched)
+	n.Serve("mavros/cmd/command", c.command)
+	n.Subscribe("mavros/setpoint_raw/local", ros.Sensor, c.target)
+	state := n.NewPublisher[msgs.State]("mavros/state", ros.Latched)
 	n.Every(time.Second, func() {
 		state.Publish(&msgs.State{Header: msgs.NewHeader(n.Now(), ""), Connected: true, Armed: c.Armed, Mode: c.Mode})
 	})
-	c.fly(n, c.control, ros.NewPublisher[msgs.Odometry](n, "mavros/local_position/odom", ros.Sensor).Publish)
+	c.fly(n, c.control, n.NewPublisher[msgs.Odometry]("mavros/local_position/odom", ros.Sensor).Publish)
 	return nil
 }
 

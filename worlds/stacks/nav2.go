@@ -20,7 +20,7 @@ type Nav2 struct {
 // Build builds its node.
 func (c *Nav2) Build(n *ros.Node) error {
 	c.SpeedMps = c.MaxSpeedMps
-	ros.Subscribe(n, "speed_limit", ros.Reliable, func(m *msgs.SpeedLimit) {
+	n.Subscribe("speed_limit", ros.Reliable, func(m *msgs.SpeedLimit) {
 		switch {
 		case m.SpeedLimit == 0:
 			c.SpeedMps = c.MaxSpeedMps
@@ -30,7 +30,7 @@ func (c *Nav2) Build(n *ros.Node) error {
 			c.SpeedMps = m.SpeedLimit
 		}
 	})
-	odom := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Reliable)
+	odom := n.NewPublisher[msgs.Odometry]("odom", ros.Reliable)
 	c.fly(n, func() (r3.Vec, float64) { return r3.Vec{X: c.SpeedMps}, 0 }, func(m *msgs.Odometry) {
 		m.Pose.Pose.Position.Z = 0
 		odom.Publish(m)

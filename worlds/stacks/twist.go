@@ -28,11 +28,11 @@ func (c *Controller) Build(n *ros.Node) error {
 		}
 	}
 	if c.Stamped {
-		ros.Subscribe(n, "cmd_vel", ros.Reliable, func(m *msgs.TwistStamped) { follow(&m.Twist, m.Header.FrameID) })
+		n.Subscribe("cmd_vel", ros.Reliable, func(m *msgs.TwistStamped) { follow(&m.Twist, m.Header.FrameID) })
 	} else {
-		ros.Subscribe(n, "cmd_vel", ros.Reliable, func(m *msgs.Twist) { follow(m, "base_link") })
+		n.Subscribe("cmd_vel", ros.Reliable, func(m *msgs.Twist) { follow(m, "base_link") })
 	}
-	odom := ros.NewPublisher[msgs.Odometry](n, "odom", ros.Sensor)
+	odom := n.NewPublisher[msgs.Odometry]("odom", ros.Sensor)
 	c.fly(n, func() (r3.Vec, float64) { return c.command.within(n.Now(), time.Second/2) }, odom.Publish)
 	return nil
 }
