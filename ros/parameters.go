@@ -78,7 +78,7 @@ func (n *Node) SetParametersOf(node string, values map[string]any, done func(err
 	}
 	client := n.parameters.clients[node]
 	if client == nil {
-		client = n.NewClient[msgs.SetParametersAtomicallyRequest, msgs.SetParametersAtomicallyResponse](node+"/set_parameters_atomically")
+		client = n.NewClient[msgs.SetParametersAtomicallyRequest, msgs.SetParametersAtomicallyResponse](node + "/set_parameters_atomically")
 		n.parameters.clients[node] = client
 	}
 	client.Call(&request, setTimeout, func(r *msgs.SetParametersAtomicallyResponse, err error) {

@@ -167,7 +167,7 @@ func TestDiscoveryFollowsROSsVariables(t *testing.T) {
 		"ROS_AUTOMATIC_DISCOVERY_RANGE=NEAR":                        "it takes SUBNET, LOCALHOST",
 	} {
 		t.Run(variables, func(t *testing.T) {
-			for _, variable := range strings.Fields("ROS_AUTOMATIC_DISCOVERY_RANGE= ROS_STATIC_PEERS= ROS_LOCALHOST_ONLY= " + variables) {
+			for variable := range strings.FieldsSeq("ROS_AUTOMATIC_DISCOVERY_RANGE= ROS_STATIC_PEERS= ROS_LOCALHOST_ONLY= " + variables) {
 				name, value, _ := strings.Cut(variable, "=")
 				t.Setenv(name, value)
 			}
