@@ -25,7 +25,8 @@ const diagnosticsPeriod = time.Second
 // Diagnose adds a check that runs each second. The node's status on
 // /diagnostics has the worst level among its checks and the texts of those
 // that are not OK, or else of all. It is logged when the level changes, or
-// the text of a problem does, so keep running figures out of those.
+// the text of a problem does, so keep running figures out of those. Where a
+// text names an input that has been remapped, the status says where to.
 func (n *Node) Diagnose(check func() (Level, string)) {
 	n.health.checks = append(n.health.checks, check)
 }
@@ -35,11 +36,19 @@ type health struct {
 	// inputs say of each subscribed topic whether it has been heard.
 	inputs      []msgs.KeyValue
 	texts, said []string
+	remapped    map[string]string // from the inputs' names in the code
 	status      [1]msgs.DiagnosticStatus
 	message     msgs.DiagnosticArray
 }
 
-func (h *health) addInput(topic string) int {
+func (n *Node) addInput(written, topic string) int {
+	h := &n.health
+	if topic != n.expand(written) {
+		if h.remapped == nil {
+			h.remapped = map[string]string{}
+		}
+		h.remapped[written] = topic
+	}
 	if i := slices.IndexFunc(h.inputs, func(input msgs.KeyValue) bool { return input.Key == topic }); i >= 0 {
 		return i
 	}
@@ -62,6 +71,17 @@ func (n *Node) startDiagnostics() error {
 	return nil
 }
 
+func (h *health) withRemaps(text string) string {
+	_, topics, _ := strings.Cut(text, " on topic")
+	for word := range strings.FieldsSeq(topics) {
+		word = strings.TrimRight(word, ",:;")
+		if to, ok := h.remapped[word]; ok {
+			text += " (" + word + " is remapped to " + to + ")"
+		}
+	}
+	return text
+}
+
 func (h *health) update(n *Node) {
 	worst := OK
 	h.texts = h.texts[:0]
@@ -79,7 +99,7 @@ func (h *health) update(n *Node) {
 	reworded := !slices.Equal(h.texts, h.said)
 	if reworded {
 		h.said = append(h.said[:0], h.texts...)
-		status.Message = strings.Join(h.texts, "; ")
+		status.Message = h.withRemaps(strings.Join(h.texts, "; "))
 	}
 	switch {
 	case worst != OK && (reworded || uint8(worst) != status.Level):

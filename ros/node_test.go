@@ -57,6 +57,23 @@ func TestANodeWithABadNameDoesNotStart(t *testing.T) {
 	}
 }
 
+func TestANodeThatWaitsForARemappedTopicSaysWhereItListens(t *testing.T) {
+	b := newBench(t)
+	remaps := []ros.Remap{{From: "odom", To: "/mavros/odom"}, {From: "range", To: "lidar"}}
+	if err := b.Start("planner", ros.Options{Namespace: "/heli", Remaps: remaps, Log: ros.NewConsole(&b.log, slog.LevelInfo)}, func(n *ros.Node) error {
+		for _, topic := range []string{"odom", "range", "goal"} {
+			n.Subscribe(topic, ros.Sensor, func(*msgs.Float32) {})
+		}
+		n.Diagnose(func() (ros.Level, string) { return ros.Warn, "waiting for odometry on topic odom" })
+		n.Diagnose(func() (ros.Level, string) { return ros.Warn, "waiting for goals on topic goal" })
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	b.Advance(3 * time.Second)
+	b.logged(1, "on topic odom; waiting for goals on topic goal (odom is remapped to /mavros/odom)\n")
+}
+
 func TestDamagedMessagesAreDroppedAndSeldomLogged(t *testing.T) {
 	b := newBench(t)
 	b.Fault = func(m *lockstep.Message) (time.Duration, bool) {
