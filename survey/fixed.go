@@ -34,6 +34,10 @@ func (s *Survey) flyFixed(ctx context.Context, watch Watch) (*logbook.Flight, er
 func (s *Survey) flyFixedRefly(ctx context.Context, watch Watch) (*logbook.Flight, error) {
 	candidates := s.fixedCandidates()[:1]
 	safe := candidates[0]
+	// At the very limit many pictures are judged unusable, so a little lower may be quicker.
+	for _, share := range []float64{0.94, 0.88} {
+		candidates = append(candidates, flight.Setting{SpeedMps: safe.SpeedMps, AltitudeM: max(share*safe.AltitudeM, s.site.Limits.MinAltitudeM)})
+	}
 	for _, w := range s.weathers() {
 		bold := s.table.Best(w)
 		if rate(bold) > 1.1*rate(safe) {
