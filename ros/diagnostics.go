@@ -36,20 +36,16 @@ type health struct {
 	// inputs say of each subscribed topic whether it has been heard.
 	inputs      []msgs.KeyValue
 	texts, said []string
-	remapped    map[string]string // from the inputs' names in the code
 	status      [1]msgs.DiagnosticStatus
 	message     msgs.DiagnosticArray
 }
 
-func (n *Node) addInput(written, topic string) int {
-	h := &n.health
-	if topic != n.expand(written) {
-		if h.remapped == nil {
-			h.remapped = map[string]string{}
-		}
-		h.remapped[written] = topic
-	}
-	if i := slices.IndexFunc(h.inputs, func(input msgs.KeyValue) bool { return input.Key == topic }); i >= 0 {
+func (h *health) indexOf(topic string) int {
+	return slices.IndexFunc(h.inputs, func(input msgs.KeyValue) bool { return input.Key == topic })
+}
+
+func (h *health) addInput(topic string) int {
+	if i := h.indexOf(topic); i >= 0 {
 		return i
 	}
 	h.inputs = append(h.inputs, msgs.KeyValue{Key: topic, Value: "nothing received"})
@@ -71,11 +67,11 @@ func (n *Node) startDiagnostics() error {
 	return nil
 }
 
-func (h *health) withRemaps(text string) string {
+func (n *Node) withRemaps(text string) string {
 	_, topics, _ := strings.Cut(text, " on topic")
 	for word := range strings.FieldsSeq(topics) {
 		word = strings.TrimRight(word, ",:;")
-		if to, ok := h.remapped[word]; ok {
+		if to := n.Resolve(word); to != n.expand(word) && n.health.indexOf(to) >= 0 {
 			text += " (" + word + " is remapped to " + to + ")"
 		}
 	}
@@ -99,7 +95,7 @@ func (h *health) update(n *Node) {
 	reworded := !slices.Equal(h.texts, h.said)
 	if reworded {
 		h.said = append(h.said[:0], h.texts...)
-		status.Message = h.withRemaps(strings.Join(h.texts, "; "))
+		status.Message = n.withRemaps(strings.Join(h.texts, "; "))
 	}
 	switch {
 	case worst != OK && (reworded || uint8(worst) != status.Level):

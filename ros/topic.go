@@ -41,7 +41,7 @@ func (n *Node) Subscribe[M any, P msgs.Pointer[M]](topic string, qos QoS, callba
 	m := P(new(M))
 	n.endpoint(topic, func(name string) error {
 		faults := complaint{node: n, text: "dropped a message on " + name}
-		input := n.addInput(topic, name)
+		input := n.health.addInput(name)
 		return n.transport.Subscribe(Topic{name, m.MessageType(), qos}, func(data []byte) {
 			n.Do(func() {
 				if faults.report(decode(m, data, MaxMessageBytes)) {
